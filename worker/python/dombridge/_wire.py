@@ -41,7 +41,11 @@ def _convert(value: object) -> object:
 _encode = json.JSONEncoder(
     ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_convert
 ).encode
-decode = json.JSONDecoder(object_pairs_hook=Record).decode
+_decode = json.JSONDecoder(object_pairs_hook=Record).raw_decode
+
+
+def decode(text: str) -> Any:
+    return _decode(text)[0]
 
 
 def encode(tool: str, arguments: Mapping[str, Any]) -> str:

@@ -29,17 +29,27 @@ export class Painter {
     return this.#held.push(value) - 1;
   }
 
-  /** Takes `[name, arguments, name, arguments, …]`, and returns the first failure. */
-  draw(json: string): string | undefined {
+  /**
+   * Takes `[name, arguments, name, arguments, …]`, and returns the first failure. A count in place of a method's
+   * arguments stands for that many of the packed numbers.
+   */
+  draw(json: string, packed: Uint8Array): string | undefined {
+    const numbers = new Float64Array(packed.buffer);
+    let taken = 0;
+    const take = (count: number) => {
+      const values = [];
+      while (values.length < count) values.push(numbers[taken++]);
+      return values;
+    };
     const context = this.#context as unknown as Members;
     const held = this.#held.splice(0);
     const commands = JSON.parse(json, held.length ? (_, value) => held[value?.$held] ?? value : undefined);
     for (let index = 0; index < commands.length; index += 2) {
-      const name = commands[index];
+      const [name, given] = [commands[index], commands[index + 1]];
       const member = context[name];
       try {
-        if (typeof member === "function") member.apply(context, commands[index + 1]);
-        else context[name] = commands[index + 1];
+        if (typeof member === "function") member.apply(context, typeof given === "number" ? take(given) : given);
+        else context[name] = given;
       } catch (cause) {
         return `ctx.${name}: ${(cause as Error).message}`;
       }

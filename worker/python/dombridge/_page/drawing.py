@@ -2,6 +2,7 @@
 
 import json
 import re
+import struct
 from collections.abc import Callable
 from typing import Any
 
@@ -13,16 +14,22 @@ from .host import host
 from .loop import loop
 
 # The methods that return nothing. Any other member is looked up on the real context.
-_BUFFERED = """
-    arc arcTo beginPath bezierCurveTo clearRect clip closePath drawImage ellipse fill fillRect fillText
-    lineTo moveTo quadraticCurveTo rect reset resetTransform restore rotate roundRect save scale
-    setLineDash setTransform stroke strokeRect strokeText transform translate
+_TAKE_NUMBERS = """
+    arc arcTo bezierCurveTo clearRect ellipse fillRect lineTo moveTo quadraticCurveTo rect rotate scale
+    strokeRect transform translate
 """
+_TAKE_ANYTHING = """
+    beginPath clip closePath drawImage fill fillText reset resetTransform restore roundRect save setLineDash
+    setTransform stroke strokeText
+"""
+_PACKERS = [struct.Struct(f"{count}d").pack for count in range(9)]
 _DEFAULT_SIZE = {"width": 640, "height": 400}
 _LONGEST_SIDE = 2048
 
 size = dict(_DEFAULT_SIZE)
 _commands: list[object] = []
+# The arguments that are all numbers. Spelling those out as JSON would take a third of a frame's time.
+_numbers = bytearray()
 _properties: set[str] = set()
 _real: Any = None
 _frame_open = False
@@ -63,10 +70,15 @@ def _replay() -> None:
         text = _encode(_commands)
         if "NaN" in text or "Infinity" in text:
             text = _NOT_FINITE.sub(lambda match: "1e999" if match[1] else match[0], text)
-        _failure = host.painter.draw(text)
+        _failure = host.painter.draw(text, to_js(_numbers))
     except (TypeError, ValueError) as cause:
         _failure = f"ctx cannot take one of its arguments ({cause})"
+    _forget_commands()
+
+
+def _forget_commands() -> None:
     _commands.clear()
+    _numbers.clear()
 
 
 def _present() -> None:
@@ -89,7 +101,7 @@ def reset() -> None:
     """Each run starts with a blank canvas of the usual size."""
     global _real, _failure
     _real = _failure = None
-    _commands.clear()
+    _forget_commands()
     size.update(_DEFAULT_SIZE)
 
 
@@ -104,14 +116,19 @@ def finish() -> None:
     _raise_failure()
 
 
-def _buffered(name: str) -> Callable[..., None]:
-    append = _commands.append
-
+def _buffered(name: str, takes_numbers: bool) -> Callable[..., None]:
     def method(_: object, *arguments: object) -> None:
         if not _frame_open:
             _open_frame()
-        append(name)
-        append(arguments)
+        given: object = arguments
+        if takes_numbers:
+            try:
+                _numbers.extend(_PACKERS[len(arguments)](*arguments))
+                given = len(arguments)
+            except (struct.error, IndexError):
+                pass
+        _commands.append(name)
+        _commands.append(given)
 
     method.__name__ = name
     return method
@@ -161,8 +178,9 @@ class Context:
         return method
 
 
-for _name in _BUFFERED.split():
-    setattr(Context, _name, _buffered(_name))
+for _names in _TAKE_NUMBERS, _TAKE_ANYTHING:
+    for _name in _names.split():
+        setattr(Context, _name, _buffered(_name, takes_numbers=_names is _TAKE_NUMBERS))
 
 
 class Canvas:
@@ -185,6 +203,6 @@ class Canvas:
         if not isinstance(value, int | float) or not 1 <= value <= _LONGEST_SIDE:
             raise DomError("invalid_argument", f"set canvas.{name} to a number from 1 to {_LONGEST_SIDE}")
         size[name] = int(value)
-        _commands.clear()
+        _forget_commands()
         _real = None
         show()
