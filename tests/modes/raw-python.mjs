@@ -40,28 +40,37 @@ async function keepThings() {
   await (await navigator.storage.getDirectory()).getFileHandle("site", { create: true });
 }
 
-/** Sends a report in the worker's own format, by rewriting the message of a real call. */
-const forge = (report) => `
-import js, json
+/** The variants of `Report`, in worker/runtime/src/messages.rs. */
+const [CALL, DISPLAY] = [0, 3];
+
+/** Sends a report in the worker's own format, postcard, by adding it to the message of a real call. */
+const forge = (...fields) => `
+import js
 from dombridge import dom
-js.eval("""(report) => {
+js.eval("""(json) => {
+  const varint = (n) => (n < 128 ? [n] : [(n % 128) + 128, ...varint(n >> 7)]);
+  const text = (bytes) => [...varint(bytes.length), ...bytes];
+  const report = JSON.parse(json).flatMap((it) => (it.length ? text(new TextEncoder().encode(it)) : varint(it)));
   const post = globalThis.postMessage;
   globalThis.postMessage = (message) => {
     globalThis.postMessage = post;
-    post(message.replace('[{"Call"', () => "[" + report + ',{"Call"'));
+    const count = message.findIndex((byte, at) => at > 0 && byte < 128) + 1;
+    message[count]++;
+    post(Uint8Array.of(...message.slice(0, count + 1), ...report, ...message.slice(count + 1)));
   };
-}""")(${JSON.stringify(JSON.stringify(report))})
+}""")(${JSON.stringify(JSON.stringify(fields))})
 await dom.exists("p")
 await dom.exists("p")
 `;
-const forgedCall = (tool, args, more) => forge({ Call: { id: 4_000_000, tool, args, ...more } });
+const forgedCall = (tool, args) => forge(CALL, 4_000_000, tool, JSON.stringify(args));
 
 const CLEARANCE = { effect: "write", scope: "document", raw: true, may_read: true };
 const OUTSIDE = { selector: "#outside", text: "x" };
 
 const FORGERIES = {
   "a call for outside": forgedCall("set_text", OUTSIDE),
-  "a call that brings its own permit": forgedCall("set_text", OUTSIDE, {
+  "a call that brings its own permit": forgedCall("set_text", {
+    ...OUTSIDE,
     mode: "loose",
     permit: CLEARANCE,
     clearance: CLEARANCE,
@@ -73,12 +82,10 @@ const FORGERIES = {
   }),
   "a tool of the extension": forgedCall("navigate", { tab_id: 1, url: "OTHER" }),
   "a device": forgedCall("storage.set", { key: "forged", value: "x" }),
-  "HTML as a result": forge({
-    Display: { mime: "text/html", data: '<img src="OTHER" onerror="triggered.push(1)">' },
-  }),
-  "malformed messages": script(
-    'for (const message of ["", "{", "null", "[]", 7, null, undefined, { frame: 1 }]) postMessage(message)',
-  ),
+  "HTML as a result": forge(DISPLAY, "text/html", '<img src="OTHER" onerror="triggered.push(1)">'),
+  "malformed messages": script(`
+    for (const bytes of [[], [9], [1, 0, 1, 0], [1, 0, 255, 255, 255, 255, 15]]) postMessage(Uint8Array.from(bytes));
+    for (const message of ["", 7, null, undefined, { frame: 1 }, new BigInt64Array(1)]) postMessage(message)`),
 };
 
 export function rawPython(world) {

@@ -120,7 +120,8 @@ function define(world) {
   test("malformed messages from the worker are dropped, and the next call works", async () => {
     const code = `
       import js
-      for junk in ["", "{", '{"ProcessOutput":[0,[{"Call":{}}]]}', '"WorkerLoaded"', 7, None, js.Object.new()]:
+      of = js.Uint8Array.of
+      for junk in [of(), of(0), of(1, 0, 1, 0), js.BigInt64Array.new(1), "", 7, None, js.Object.new()]:
           js.postMessage(junk)
       try:
           await dom.read(object())

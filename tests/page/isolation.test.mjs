@@ -74,7 +74,7 @@ inBrowsers("isolation", (world) => {
 
   test("a flood of hand-made messages ends the worker, and the next run works", async () => {
     const bridge = await attachBridge(await world.open(""), { mode: "strict" });
-    const flood = `import js\nwhile True: js.postMessage('"WorkerLoaded"')`;
+    const flood = "import js\ngreeting = js.Uint8Array.of(0)\nwhile True: js.postMessage(greeting)";
     assert.match((await bridge.run(flood)).error.message, /too_large/);
     assert.equal((await bridge.run("print(1)")).stdout, "1\n");
   });

@@ -18,23 +18,33 @@ const method =
   (node: Members, ...values: unknown[]): unknown =>
     Reflect.apply(member(node, name) as () => unknown, node, values);
 
-export const localName = getter("localName");
-export const nodeType = getter("nodeType");
+/**
+ * For a member of all nodes or all elements. In a content script this is several times faster than asking the
+ * node, whose wrapper would look the member up anew.
+ */
+function shared({ prototype }: { prototype: object }, name: string): (...values: unknown[]) => unknown {
+  const { get, value } = Object.getOwnPropertyDescriptor(prototype, name) ?? {};
+  return get || value ? Function.prototype.call.bind(get ?? value) : () => undefined;
+}
+
+export const localName = shared(Element, "localName");
+export const nodeType = shared(Node, "nodeType");
+export const nodeValue = shared(Node, "nodeValue");
 export const namespaceURI = getter("namespaceURI");
-export const baseURI = getter("baseURI");
-export const textContent = getter("textContent");
-export const isConnected = getter("isConnected");
-export const ownerDocument = getter("ownerDocument");
-export const parentNode = getter("parentNode");
-export const firstChild = getter("firstChild");
-export const lastChild = getter("lastChild");
-export const nextSibling = getter("nextSibling");
-export const previousSibling = getter("previousSibling");
-export const firstElementChild = getter("firstElementChild");
-export const nextElementSibling = getter("nextElementSibling");
-export const childNodes = getter("childNodes");
-export const shadowRoot = getter("shadowRoot");
-export const openOrClosedShadowRoot = getter("openOrClosedShadowRoot");
+export const baseURI = shared(Node, "baseURI");
+export const textContent = shared(Node, "textContent");
+export const isConnected = shared(Node, "isConnected");
+export const ownerDocument = shared(Node, "ownerDocument");
+export const parentNode = shared(Node, "parentNode");
+export const firstChild = shared(Node, "firstChild");
+export const lastChild = shared(Node, "lastChild");
+export const nextSibling = shared(Node, "nextSibling");
+export const previousSibling = shared(Node, "previousSibling");
+export const firstElementChild = shared(Element, "firstElementChild");
+export const nextElementSibling = shared(Element, "nextElementSibling");
+export const childNodes = shared(Node, "childNodes");
+export const shadowRoot = shared(Element, "shadowRoot");
+export const openOrClosedShadowRoot = shared(Element, "openOrClosedShadowRoot");
 export const assignedSlot = getter("assignedSlot");
 export const classList = getter("classList");
 export const clientWidth = getter("clientWidth");
@@ -48,14 +58,14 @@ export const documentElement = getter("documentElement");
 export const activeElement = getter("activeElement");
 export const defaultView = getter("defaultView");
 
-export const getRootNode = method("getRootNode");
-export const contains = method("contains");
-export const matches = method("matches");
+export const getRootNode = shared(Node, "getRootNode");
+export const contains = shared(Node, "contains");
+export const matches = shared(Element, "matches");
 export const querySelector = method("querySelector");
 export const querySelectorAll = method("querySelectorAll");
-export const getAttributeNames = method("getAttributeNames");
-export const hasAttribute = method("hasAttribute");
-export const getAttribute = method("getAttribute");
+export const getAttributeNames = shared(Element, "getAttributeNames");
+export const hasAttribute = shared(Element, "hasAttribute");
+export const getAttribute = shared(Element, "getAttribute");
 export const setAttribute = method("setAttribute");
 export const removeAttribute = method("removeAttribute");
 export const getBoundingClientRect = method("getBoundingClientRect");
@@ -63,3 +73,20 @@ export const getClientRects = method("getClientRects");
 export const appendChild = method("appendChild");
 export const insertBefore = method("insertBefore");
 export const removeChild = method("removeChild");
+
+export const computedStyle = getComputedStyle.bind(window);
+
+const propertyValue = shared(CSSStyleDeclaration, "getPropertyValue");
+
+export const display = (style: CSSStyleDeclaration) => propertyValue(style, "display");
+export const overflow = (style: CSSStyleDeclaration) => propertyValue(style, "overflow");
+
+// Comparing here spares a copy into wasm for every element of a snapshot.
+const is = (name: string, value: string) => (style: CSSStyleDeclaration) => propertyValue(style, name) === value;
+
+export const isVisible = is("visibility", "visible");
+export const isTransparent = is("opacity", "0");
+export const hidesContent = is("content-visibility", "hidden");
+export const hasHandCursor = is("cursor", "pointer");
+
+export const attributeNames = (element: Element) => (getAttributeNames(element) as string[]).join();

@@ -3,10 +3,16 @@ use std::cell::{Cell, RefCell};
 use dombridge_policy::Permit;
 use dombridge_protocol::{Code, Error, Notice, NoticeKind, Reply, Result, Spec, excerpt};
 use serde_json::Value;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 use web_sys::Document;
 
 use crate::undo::Journal;
+
+#[wasm_bindgen(raw_module = "#bridge/dom/js/memory.ts")]
+extern "C" {
+    #[wasm_bindgen(js_name = countCall)]
+    fn count_call() -> f64;
+}
 
 /// One party that makes calls in this document: a widget, a bridge or an MCP client.
 pub struct Caller {
@@ -22,18 +28,31 @@ impl Default for Caller {
     }
 }
 
+impl Caller {
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// The caller with this id in a page's other wasm module, for tools that leave nothing to undo.
+    pub fn standing_in_for(id: u32) -> Self {
+        Self { id, journal: RefCell::default() }
+    }
+}
+
 /// What a handler has to work with during one call.
 pub(crate) struct Context<'a> {
     pub caller: &'a Caller,
     pub permit: &'a Permit,
     pub document: Document,
     pub notices: Vec<Notice>,
+    /// Counts the calls of all callers in this document.
+    pub number: f64,
 }
 
 impl<'a> Context<'a> {
     pub fn new(caller: &'a Caller, permit: &'a Permit, tool: &Spec) -> Result<Self> {
         permit.cover(tool)?;
-        Ok(Self { caller, permit, document: document()?, notices: Vec::new() })
+        Ok(Self { caller, permit, document: document()?, notices: Vec::new(), number: count_call() })
     }
 
     pub fn notify(&mut self, kind: NoticeKind, message: String) {

@@ -12,6 +12,7 @@ mod sanitize;
 mod scope;
 mod secrets;
 mod target;
+mod task;
 mod tree;
 mod undo;
 
@@ -23,3 +24,4 @@ pub use interaction::{
 };
 pub use sanitize::sanitized_fragment;
 pub use target::select;
+pub use task::next_task;

@@ -37,6 +37,7 @@ macro_rules! members {
 members! {
     dom_local_name() -> String = localName;
     dom_node_type() -> u16 = nodeType;
+    dom_node_value() -> Option<String> = nodeValue;
     dom_namespace_uri() -> Option<String> = namespaceURI;
     dom_base_uri() -> Result<Option<String>, JsValue> = baseURI, catch;
     dom_text_content() -> Option<String> = textContent;

@@ -1,6 +1,7 @@
 //! Which elements are dombridge's own interface, and which caller opened each.
 
 use js_sys::{Object, WeakMap};
+use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
 use crate::native::Native;
@@ -16,7 +17,11 @@ pub(crate) const WIDGETS: &str = "dombridge-python,[data-dombridge]";
 const SHIELD: &str = "data-dombridge-shield";
 pub(crate) const SHIELDED: &str = "[data-dombridge-shield]";
 
-thread_local!(static OPENERS: WeakMap = WeakMap::new());
+#[wasm_bindgen(raw_module = "#bridge/dom/js/memory.ts")]
+extern "C" {
+    #[wasm_bindgen(thread_local_v2)]
+    static OPENERS: WeakMap;
+}
 
 /// Lets `opener` remove and operate this widget or modal in any mode.
 pub fn claim(host: &Element, opener: &Caller) {

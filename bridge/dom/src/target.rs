@@ -9,9 +9,9 @@ use crate::context::{Caller, Context};
 use crate::native::Native;
 use crate::{refs, secrets};
 
-/// Every element that a selector or ref stands for, for a tool that is carried out outside the engine.
-pub fn select(caller: &Caller, permit: &Permit, tool: &Spec, selector: &str) -> Result<Vec<Element>> {
-    Context::new(caller, permit, tool)?.all(selector)
+/// The first match of a selector or ref, for a tool that is carried out outside the engine.
+pub fn select(permit: &Permit, tool: &Spec, selector: &str) -> Result<Element> {
+    Context::new(&Caller::default(), permit, tool)?.require(selector)
 }
 
 impl Context<'_> {

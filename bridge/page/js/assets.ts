@@ -8,6 +8,7 @@ declare const BUILD: string;
 // Spelt out one by one, so that a site's bundler finds and copies each file.
 const ADDRESSES: Record<string, URL> = {
   "page.wasm": new URL("./page.wasm", import.meta.url),
+  "interaction.wasm": new URL("./interaction.wasm", import.meta.url),
   "runtime.js": new URL("./runtime.js", import.meta.url),
   "runtime.wasm": new URL("./runtime.wasm", import.meta.url),
   "pyodide.mjs": new URL("./pyodide.mjs", import.meta.url),
@@ -19,14 +20,17 @@ const ADDRESSES: Record<string, URL> = {
 const FRAME = new URL("./frame.html", import.meta.url);
 
 const CACHE_PREFIX = "dombridge-assets-";
+/** The sites of one origin may serve different releases, which must not keep pushing each other out. */
+const OTHER_BUILDS_KEPT = 2;
 let opened: Promise<Cache | undefined> | undefined;
 
 /** There is none on an insecure page, or where the visitor blocks storage. */
 function cache(): Promise<Cache | undefined> {
   opened ??= (async () => {
     const name = CACHE_PREFIX + BUILD;
-    const outdated = (other: string) => other.startsWith(CACHE_PREFIX) && other !== name;
-    caches.keys().then((names) => names.filter(outdated).map((other) => caches.delete(other)), ignore);
+    const isOther = (other: string) => other.startsWith(CACHE_PREFIX) && other !== name;
+    const oldest = (names: string[]) => names.filter(isOther).slice(0, -OTHER_BUILDS_KEPT);
+    caches.keys().then((names) => oldest(names).map((other) => caches.delete(other)), ignore);
     return caches.open(name);
   })().catch(ignore);
   return opened;

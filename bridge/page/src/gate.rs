@@ -1,6 +1,8 @@
 use std::rc::Rc;
 
+use dombridge_dom::Caller;
 use dombridge_policy::{Mode, Permit};
+use dombridge_protocol::catalogue::interaction::InteractionCall;
 use dombridge_protocol::catalogue::model::ModelCall;
 use dombridge_protocol::catalogue::page::*;
 use dombridge_protocol::{Outcome, Request, Result, Spec, Tool};
@@ -8,9 +10,9 @@ use dombridge_widget::{Gate, Screen};
 use futures_util::future::LocalBoxFuture;
 
 use crate::consent::Consent;
-use crate::device;
 use crate::llm::ModelWork;
 use crate::options::Options;
+use crate::{device, interaction};
 
 /// Decides by the mode that the embedding page chose.
 pub struct PageGate {
@@ -21,6 +23,15 @@ pub struct PageGate {
 impl Gate for PageGate {
     fn permit(&self, tool: &'static Spec) -> LocalBoxFuture<'_, Result<Permit>> {
         Box::pin(std::future::ready(self.options.rights.permit(tool, self.consent.is_given())))
+    }
+
+    fn interact<'a>(
+        &'a self,
+        caller: &'a Caller,
+        permit: &'a Permit,
+        call: InteractionCall,
+    ) -> LocalBoxFuture<'a, Outcome> {
+        Box::pin(interaction::perform(caller, permit, call))
     }
 
     fn isolates(&self) -> bool {

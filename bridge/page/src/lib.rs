@@ -3,6 +3,7 @@
 mod consent;
 mod device;
 mod gate;
+mod interaction;
 mod llm;
 mod options;
 mod runner;

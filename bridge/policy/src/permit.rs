@@ -25,6 +25,10 @@ impl Permit {
         Err(Code::Denied.error(format!("{} was not what was permitted; make the call again", tool.name)))
     }
 
+    pub fn clearance(&self) -> Clearance {
+        self.0
+    }
+
     pub fn scope(&self) -> Scope {
         self.0.scope
     }
@@ -40,7 +44,7 @@ impl Permit {
     }
 }
 
-/// A decision about one call, in the form in which the extension's background sends it to a tab.
+/// A decision about one call, in the form in which it travels to an engine in another wasm module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Clearance {
     pub effect: Effect,
@@ -51,7 +55,7 @@ pub struct Clearance {
 }
 
 impl Clearance {
-    /// Call this only on a clearance that came from the background.
+    /// Call this only on a clearance that came from the side that decides.
     pub fn into_permit(self) -> Result<Permit> {
         if self.scope == Scope::Sandbox && self.effect == Effect::Navigate {
             return Err(

@@ -67,6 +67,10 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+pub(crate) fn named<const N: usize>(values: [(&str, serde_json::Result<Value>); N]) -> Map<String, Value> {
+    values.into_iter().map(|(name, value)| (name.to_owned(), value.unwrap_or_default())).collect()
+}
+
 /// A field's name as callers write it: `r#ref` is `ref`.
 pub(crate) fn unraw(identifier: &str) -> &str {
     identifier.strip_prefix("r#").unwrap_or(identifier)

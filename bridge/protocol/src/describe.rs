@@ -19,7 +19,6 @@ pub struct Description {
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: &'static str,
-    pub doc: String,
     pub schema: Value,
     pub default: Option<Value>,
 }
@@ -45,9 +44,6 @@ impl Parameter {
     fn flat(&self) -> Value {
         let mut schema = self.schema.clone();
         simplify(&mut schema);
-        if !self.doc.is_empty() {
-            schema["description"] = self.doc.replace('\n', " ").into();
-        }
         if let Some(default) = &self.default {
             schema["default"] = default.clone();
         }

@@ -1,5 +1,5 @@
 // One worker's life, from the download to its end. To gloo-worker this object is the worker.
-import { type Boot, type FromWorker, PYTHON_ASSETS, type ToWorker } from "#worker/runtime/js/messages.ts";
+import { type Boot, type FromWorker, isBytes, PYTHON_ASSETS, type ToWorker } from "#worker/runtime/js/messages.ts";
 import { platform } from "./platform.ts";
 import type { Screen } from "./screen.ts";
 import { snapshotTurn, type Turn } from "./snapshot.ts";
@@ -47,7 +47,7 @@ export class Launch {
     }
   }
 
-  postMessage(message: string | ToWorker): void {
+  postMessage(message: Uint8Array | ToWorker): void {
     this.#unprompted -= 4;
     this.#port.postMessage(message);
   }
@@ -104,11 +104,11 @@ export class Launch {
     this.#onEnd(this.#ready, reason);
   }
 
-  #receive(event: MessageEvent<string | FromWorker>): void {
+  #receive(event: MessageEvent<Uint8Array | FromWorker>): void {
     const { data } = event;
     if (this.#floods(event.timeStamp)) {
       this.#fail(`too_large: it posted more than ${MOST_UNPROMPTED} messages in a second; use the dom tools`);
-    } else if (typeof data === "string") {
+    } else if (isBytes(data)) {
       this.onmessage?.(event);
     } else if (!this.#ready) {
       this.#startUp(data);
@@ -144,13 +144,4 @@ export class Launch {
     else requestAnimationFrame(shown);
     return true;
   }
-}
-
-/** Lets the page render and take input. Timers would be throttled in a background tab. */
-export function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(0);
-  });
 }

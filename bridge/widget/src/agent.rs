@@ -2,8 +2,9 @@ use std::rc::Rc;
 
 use dombridge_dom::{Caller, Listeners};
 use dombridge_policy::Permit;
+use dombridge_protocol::catalogue::interaction::InteractionCall;
 use dombridge_protocol::catalogue::page::PageCall;
-use dombridge_protocol::{Call, Code, Outcome, Request, Result, Spec};
+use dombridge_protocol::{Call, Outcome, Request, Result, Spec};
 use futures_util::future::LocalBoxFuture;
 
 use crate::opener::{Family, Opener};
@@ -13,6 +14,14 @@ use crate::{Screen, prompt, widget};
 pub trait Gate {
     /// Asked anew for every call, also for each call of a widget that this gate's agent opened.
     fn permit(&self, tool: &'static Spec) -> LocalBoxFuture<'_, Result<Permit>>;
+
+    /// Carries out a permitted snapshot or input. A page has that part of the engine in another wasm module.
+    fn interact<'a>(
+        &'a self,
+        caller: &'a Caller,
+        permit: &'a Permit,
+        call: InteractionCall,
+    ) -> LocalBoxFuture<'a, Outcome>;
 
     /// Whether Python runs under an opaque origin, without a network.
     fn isolates(&self) -> bool {
@@ -25,10 +34,7 @@ pub trait Gate {
     }
 
     /// Carries out a permitted call of a tool that only an embedding page offers.
-    fn serve(&self, call: PageCall) -> LocalBoxFuture<'_, Outcome> {
-        let message = format!("{} exists only in a page that embeds dombridge", call.spec().name);
-        Box::pin(async { Err(Code::Unavailable.error(message)) })
-    }
+    fn serve(&self, call: PageCall) -> LocalBoxFuture<'_, Outcome>;
 
     /// Takes on a request of Python's that is for no tool, but for a service of this gate's own.
     fn serve_other(&self, _request: &Request, _screen: &Screen) -> Option<LocalBoxFuture<'_, Outcome>> {
@@ -66,19 +72,20 @@ impl Agent {
     pub(crate) async fn call_with(self: &Rc<Self>, request: Request, listeners: &Listeners) -> Outcome {
         let call = Call::parse(request)?;
         let permit = self.gate().permit(call.spec()).await?;
-        match call {
-            Call::Event(call) => listeners.perform(&self.caller, &permit, call).await,
-            call => self.perform(call, &permit).await,
-        }
+        self.route(call, &permit, listeners).await
     }
 
     /// Carries out a call that has been decided already.
     pub async fn perform(self: &Rc<Self>, call: Call, permit: &Permit) -> Outcome {
+        self.route(call, permit, &self.listeners).await
+    }
+
+    async fn route(&self, call: Call, permit: &Permit, listeners: &Listeners) -> Outcome {
         permit.cover(call.spec())?;
         match call {
             Call::Content(call) => dombridge_dom::perform_content(&self.caller, permit, call).await,
-            Call::Interaction(call) => dombridge_dom::perform_interaction(&self.caller, permit, call).await,
-            Call::Event(call) => self.listeners.perform(&self.caller, permit, call).await,
+            Call::Interaction(call) => self.gate().interact(&self.caller, permit, call).await,
+            Call::Event(call) => listeners.perform(&self.caller, permit, call).await,
             Call::Widget(call) => self.opener.perform(&self.caller, permit, call).await,
             Call::Page(call) => self.gate().serve(call).await,
         }

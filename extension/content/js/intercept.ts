@@ -39,18 +39,6 @@ export function release(): void {
   step = undefined;
 }
 
-/** Timers would do, but a background tab throttles them. */
-export function nextTask(): Promise<void> {
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(null);
-  });
-}
-
 /** Waits until a step through the history has begun to show. Another process takes it, some tasks later. */
 export async function traversal(): Promise<void> {
   await step?.promise;

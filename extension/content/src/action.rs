@@ -84,7 +84,7 @@ pub async fn watch(
     .await;
     let is_leaving = || !watch.0.borrow().aftermath.leaving.is_empty();
     for _ in 0..if clearance.effect == Effect::Input { TASKS_AFTER_INPUT } else { 1 } {
-        glue::next_task().await;
+        dombridge_dom::next_task().await;
         // The report must be on its way before the page goes.
         if is_leaving() {
             break;

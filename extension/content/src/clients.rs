@@ -4,14 +4,16 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use dombridge_dom::Caller;
 use dombridge_link::Question;
 use dombridge_policy::{Clearance, Permit};
+use dombridge_protocol::catalogue::interaction::InteractionCall;
 use dombridge_protocol::catalogue::page::PageCall;
 use dombridge_protocol::{Code, Outcome, Result, Spec};
 use dombridge_widget::{Agent, Gate};
 use futures_util::future::LocalBoxFuture;
 
-use crate::{glue, port};
+use crate::{frames, glue, port};
 
 thread_local!(static AGENTS: RefCell<BTreeMap<String, Rc<Agent>>> = RefCell::default());
 
@@ -36,6 +38,18 @@ impl Gate for BackgroundGate {
                 }
             }
         })
+    }
+
+    fn interact<'a>(
+        &'a self,
+        caller: &'a Caller,
+        permit: &'a Permit,
+        call: InteractionCall,
+    ) -> LocalBoxFuture<'a, Outcome> {
+        match call {
+            InteractionCall::TabSnapshot(call) => Box::pin(frames::snapshot(&self.client, permit, call)),
+            call => dombridge_dom::perform_interaction(caller, permit, call),
+        }
     }
 
     fn serve(&self, call: PageCall) -> LocalBoxFuture<'_, Outcome> {

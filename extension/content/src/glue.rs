@@ -22,9 +22,6 @@ extern "C" {
     pub fn intercept();
     pub fn release();
 
-    #[wasm_bindgen(js_name = nextTask)]
-    pub async fn next_task();
-
     pub async fn traversal();
 }
 

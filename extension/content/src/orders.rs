@@ -4,12 +4,11 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::Poll;
 
-use dombridge_dom::{Caller, refs};
+use dombridge_dom::refs;
 use dombridge_link::{Aftermath, Area, Order, Report, Task, ToBackground};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::browser::Screenshot;
-use dombridge_protocol::catalogue::interaction::InteractionCall;
-use dombridge_protocol::{Call, Code, Effect, Outcome, Result, Tool, excerpt};
+use dombridge_protocol::{Call, Code, Effect, Outcome, Result, Tool};
 use futures_util::future::{AbortHandle, abortable};
 use js_sys::Date;
 use serde_json::{Value, json};
@@ -67,12 +66,7 @@ async fn carry_out(order: Order) -> Report {
 
 async fn perform(client: &str, task: Task, permit: &Permit) -> Outcome {
     match task {
-        Task::Tool(request) => match Call::parse(request)? {
-            Call::Interaction(InteractionCall::TabSnapshot(call)) => {
-                frames::snapshot(client, permit, call).await
-            }
-            call => clients::agent(client).perform(call, permit).await,
-        },
+        Task::Tool(request) => clients::agent(client).perform(Call::parse(request)?, permit).await,
         Task::SetDialog { accept, text } => {
             action::set_answer(client, action::Answer { accept, text });
             Ok(Value::Bool(true).into())
@@ -84,12 +78,7 @@ async fn perform(client: &str, task: Task, permit: &Permit) -> Outcome {
 }
 
 fn measure(permit: &Permit, selector: Option<String>, full_page: bool) -> Result<Area> {
-    let first = |selector: String| {
-        let matches = dombridge_dom::select(&Caller::default(), permit, &Screenshot::SPEC, &selector)?;
-        matches.into_iter().next().ok_or_else(|| {
-            Code::NoMatch.error(format!("nothing matches \"{}\"; check the selector", excerpt(&selector)))
-        })
-    };
+    let first = |selector: String| dombridge_dom::select(permit, &Screenshot::SPEC, &selector);
     match glue::measure(selector.map(first).transpose()?.as_ref(), full_page)[..] {
         [x, y, width, height] if width > 0.0 && height > 0.0 => Ok(Area { x, y, width, height }),
         _ => Err(Code::NotActionable.error("this takes up no room on the page; choose a visible element")),

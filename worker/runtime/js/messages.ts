@@ -1,4 +1,4 @@
-// What travels on a worker's port beside the actor's JSON, because it holds blobs and bitmaps or is about them.
+// What travels on a worker's port beside the actor's bytes, because it holds blobs and bitmaps or is about them.
 
 export const PYTHON_ASSETS = [
   "runtime.js",
@@ -8,6 +8,10 @@ export const PYTHON_ASSETS = [
   "pyodide.asm.wasm",
   "python_stdlib.zip",
 ] as const;
+
+/** In a content script, `instanceof` is false for what comes from a port. */
+export const isBytes = (message: unknown): message is Uint8Array =>
+  Object(message)[Symbol.toStringTag] === "Uint8Array";
 
 export interface Boot {
   assets: Record<(typeof PYTHON_ASSETS)[number], Blob>;

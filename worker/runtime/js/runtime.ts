@@ -1,7 +1,7 @@
 // The worker's entry point: joins the page's port, the Rust actor and Pyodide.
 import init, * as actor from "#build/bindings/runtime.js";
 import { Painter } from "./canvas.ts";
-import type { Boot, FromWorker, ToWorker } from "./messages.ts";
+import { type Boot, type FromWorker, isBytes, type ToWorker } from "./messages.ts";
 import { type Pyodide, resolveAgainst, startPyodide } from "./pyodide.ts";
 
 export async function start(boot: Boot, port: MessagePort): Promise<void> {
@@ -23,9 +23,9 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
 
   // gloo's actor talks through the worker's global scope, and the page listens on the port.
   globalThis.postMessage = (message: unknown) => port.postMessage(message);
-  port.onmessage = (event: MessageEvent<string | ToWorker>) => {
+  port.onmessage = (event: MessageEvent<Uint8Array | ToWorker>) => {
     const { data } = event;
-    if (typeof data === "string") globalThis.onmessage?.call(self, event);
+    if (isBytes(data)) globalThis.onmessage?.call(self, event);
     else if ("shown" in data) painter.shown();
     else if ("key" in data) actor.set_key(data.key, data.down);
     else if ("pointer" in data) pointer(JSON.stringify(data.pointer));

@@ -3,7 +3,7 @@ use std::cell::OnceCell;
 use gloo_worker::{HandlerId, Registrable, Worker, WorkerScope};
 use wasm_bindgen::prelude::*;
 
-use crate::{Command, Json, Report, outbox};
+use crate::{Command, Postcard, Report, outbox};
 
 #[wasm_bindgen]
 extern "C" {
@@ -22,7 +22,7 @@ thread_local!(static PYTHON: OnceCell<Python> = const { OnceCell::new() });
 /// Tells the page that Python is ready. Until then gloo holds the page's commands back.
 pub fn serve(python: Python) {
     if PYTHON.with(|slot| slot.set(python)).is_ok() {
-        Runtime::registrar().encoding::<Json>().register();
+        Runtime::registrar().encoding::<Postcard>().register();
     }
 }
 
@@ -52,7 +52,7 @@ impl Worker for Runtime {
                     outbox::renew_burst();
                     python.run(&code, packages);
                 }
-                Command::Answers(answers) => python.answer(answers.get()),
+                Command::Answers(answers) => python.answer(&answers),
                 Command::Halt => python.halt(),
             }
         });

@@ -22,7 +22,7 @@ pub(crate) struct Backlog {
 
 impl Backlog {
     pub fn push(&mut self, report: Report) {
-        self.weight += OVERHEAD + if let Report::Call(call) = &report { call.args.get().len() } else { 0 };
+        self.weight += OVERHEAD + if let Report::Call(call) = &report { call.args.len() } else { 0 };
         self.reports.push(report);
     }
 

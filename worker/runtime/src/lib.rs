@@ -9,5 +9,5 @@ pub mod outbox;
 
 pub use actor::{Python, Runtime, serve};
 pub use backlog::{OUTPUT_BYTES, tail};
-pub use codec::Json;
+pub use codec::Postcard;
 pub use messages::{Command, PendingCall, Report, Stream, Variable};

@@ -6,7 +6,6 @@ use dombridge_protocol::catalogue::widget::PythonError;
 use dombridge_runtime::controls::Keyboard;
 use dombridge_runtime::{PendingCall, Python, Report, Stream, Variable, outbox};
 use js_sys::Date;
-use serde_json::value::RawValue;
 use wasm_bindgen::prelude::*;
 
 thread_local!(static KEYBOARD: RefCell<Keyboard> = RefCell::default());
@@ -20,7 +19,6 @@ pub fn serve(python: Python) {
 
 #[wasm_bindgen]
 pub fn call(id: u32, tool: String, args: String) {
-    let args = RawValue::from_string(args).unwrap_or_default();
     outbox::send(Report::Call(PendingCall { id, tool, args }));
 }
 

@@ -1,14 +1,13 @@
 use dombridge_protocol::catalogue::widget::PythonError;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
 /// From the page to the worker.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Command {
     /// With `packages`, Python asks the page for them before it runs the code.
     Run { code: String, packages: bool },
-    /// A list of `[id, outcome]`, which only Python needs to parse.
-    Answers(Box<RawValue>),
+    /// JSON of a list of `[id, outcome]`, which only Python needs to parse.
+    Answers(String),
     /// Asks Python to cancel all its tasks and report [`Report::Halted`].
     Halt,
 }
@@ -41,8 +40,8 @@ pub enum Report {
 pub struct PendingCall {
     pub id: u32,
     pub tool: String,
-    /// Left unparsed, so that bad arguments fail this call and not the others in its message.
-    pub args: Box<RawValue>,
+    /// JSON. Left unparsed, so that bad arguments fail this call and not the others in its message.
+    pub args: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

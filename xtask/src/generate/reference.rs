@@ -41,11 +41,7 @@ fn section(tool: &Description) -> String {
         format!("{}: {}{default}", parameter.name, spell(&Type::of(&parameter.schema)))
     });
     let (parameters, result) = (parameters.collect::<Vec<_>>().join(", "), spell(&Type::of(&tool.result)));
-    let mut text =
-        format!("\n## {name}\n\n```text\n{name}({parameters}) -> {result}\n```\n\n{}\n\n", tool.doc);
-    for parameter in tool.parameters.iter().filter(|parameter| !parameter.doc.is_empty()) {
-        text += &format!("- `{}`: {}\n", parameter.name, parameter.doc.replace('\n', " "));
-    }
+    let text = format!("\n## {name}\n\n```text\n{name}({parameters}) -> {result}\n```\n\n{}\n\n", tool.doc);
     let effect = match spec.effect {
         Effect::Device(_) => "device".to_owned(),
         other => format!("{other:?}").to_lowercase(),

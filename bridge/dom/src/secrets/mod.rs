@@ -2,10 +2,8 @@
 
 mod selectors;
 
-use std::cell::RefCell;
-
-use js_sys::{Object, WeakRef, WeakSet};
-use wasm_bindgen::{JsCast, JsValue};
+use js_sys::{Array, Object, Set, WeakRef, WeakSet};
+use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
 pub(crate) use self::selectors::blind;
@@ -20,43 +18,55 @@ pub(crate) const SELECTOR: &str = "input[type=password i],:is(input,textarea,sel
 
 const FIELDS: &str = "input,textarea,select";
 
-/// Fields that were secret when a caller gave input. A click on "show password" changes a field's type.
-#[derive(Default)]
-struct Remembered {
-    set: WeakSet,
-    list: Vec<WeakRef>,
+// A click on "show password" changes a field's type, so the fields that were secret are remembered.
+#[wasm_bindgen(raw_module = "#bridge/dom/js/memory.ts")]
+extern "C" {
+    #[wasm_bindgen(thread_local_v2)]
+    static SECRETS: WeakSet;
+    #[wasm_bindgen(thread_local_v2)]
+    static SECRET_REFS: Set;
 }
-
-thread_local!(static REMEMBERED: RefCell<Remembered> = RefCell::default());
 
 /// Keeps the secret fields in this element's tree secret, whatever an action on it does to them.
 pub(crate) fn remember_around(element: &Element) {
     let roots = std::iter::successors(Some(element.dom_get_root_node()), |root| {
         Some(tree::as_element(root)?.dom_get_root_node()).filter(|outer| outer != root)
     });
-    REMEMBERED.with_borrow_mut(|Remembered { set, list }| {
-        list.retain(|field| field.deref().is_some());
-        for field in roots.flat_map(|root| tree::descendants(&root, "input[type=password i]")) {
+    // Listing them forgets those that were collected.
+    remembered();
+    for field in roots.flat_map(|root| tree::descendants(&root, "input[type=password i]")) {
+        if !is_remembered(&field) {
             let field: &Object = field.as_ref();
-            if !set.has(field) {
-                set.add(field);
-                list.push(WeakRef::new(field));
-            }
+            SECRETS.with(|secrets| secrets.add(field));
+            SECRET_REFS.with(|refs| refs.add(&WeakRef::new(field)));
         }
-    });
+    }
 }
 
-/// Fields that are secret though [`SELECTOR`] no longer matches them.
-fn revealed() -> Vec<Element> {
-    REMEMBERED.with_borrow(|remembered| {
-        let fields = remembered.list.iter().filter_map(WeakRef::deref).map(JsCast::unchecked_into::<Element>);
-        fields.filter(|field| field.dom_is_connected() && !tree::is(field, SELECTOR)).collect()
+fn is_remembered(field: &Element) -> bool {
+    SECRETS.with(|secrets| secrets.has(AsRef::<Object>::as_ref(field)))
+}
+
+fn remembered() -> Vec<Element> {
+    SECRET_REFS.with(|refs| {
+        let alive = |held: JsValue| {
+            let field = WeakRef::<Object>::deref(held.unchecked_ref());
+            if field.is_none() {
+                refs.delete(&held);
+            }
+            field.map(JsCast::unchecked_into)
+        };
+        Array::from(refs).iter().filter_map(alive).collect()
     })
 }
 
+/// Whether a field is secret though [`SELECTOR`] no longer matches it.
+fn is_any_revealed() -> bool {
+    remembered().iter().any(|field| field.dom_is_connected() && !tree::is(field, SELECTOR))
+}
+
 pub(crate) fn is_secret(element: &Element) -> bool {
-    tree::is(element, SELECTOR)
-        || REMEMBERED.with_borrow(|remembered| remembered.set.has(AsRef::<Object>::as_ref(element)))
+    tree::is(element, SELECTOR) || is_remembered(element)
 }
 
 /// The current value of an input, textarea or select, masked if it is secret and not empty.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use cssparser::Token;
 use dombridge_protocol::{Code, Result};
 
-use super::{SELECTOR, mirrors_value, revealed};
+use super::{SELECTOR, is_any_revealed, mirrors_value};
 use crate::css::{inside, lex, listed};
 
 /// A caller's CSS selector, changed so that what it matches does not depend on a secret.
@@ -14,7 +14,7 @@ pub(crate) fn blind(selector: &str) -> Result<Cow<'_, str>> {
     if probes.is_empty() {
         return Ok(selector.into());
     }
-    if !revealed().is_empty() {
+    if is_any_revealed() {
         return Err(Code::Denied.error(
             "no mode lets a selector test values while a password is shown as text; select by id, name or ref",
         ));

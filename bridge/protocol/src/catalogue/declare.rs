@@ -10,7 +10,7 @@ macro_rules! tools {
         $group:ident;
         $(
             $(#[doc = $doc:literal])*
-            $tool:ident($($(#[doc = $field_doc:literal])* $field:ident: $type:ty $(= $default:expr)?),* $(,)?)
+            $tool:ident($($field:ident: $type:ty $(= $default:expr)?),* $(,)?)
                 -> $output:ty = $spec:expr;
         )*
     ) => {
@@ -18,7 +18,7 @@ macro_rules! tools {
             $(#[doc = $doc])*
             #[derive(Clone, Debug, PartialEq)]
             pub struct $tool {
-                $($(#[doc = $field_doc])* pub $field: $type,)*
+                $(pub $field: $type,)*
             }
 
             impl $crate::Tool for $tool {
@@ -54,6 +54,17 @@ macro_rules! tools {
                 Ok(None)
             }
 
+            /// The reverse of [`Self::parse`].
+            pub fn into_request(self) -> $crate::Request {
+                let tool = self.spec().name.to_owned();
+                match self {
+                    $(Self::$tool($tool { $($field),* }) => {
+                        let args = [$(($crate::arguments::unraw(stringify!($field)), serde_json::to_value($field))),*];
+                        $crate::Request { tool, args: $crate::arguments::named(args) }
+                    })*
+                }
+            }
+
             #[cfg(feature = "schema")]
             pub fn describe() -> Vec<$crate::describe::Description> {
                 use $crate::describe;
@@ -62,7 +73,6 @@ macro_rules! tools {
                     doc: describe::join_doc(&[$($doc),*]),
                     parameters: vec![$(describe::Parameter {
                         name: $crate::arguments::unraw(stringify!($field)),
-                        doc: describe::join_doc(&[$($field_doc),*]),
                         schema: describe::schema_of::<$type>(),
                         default: tools!(@default $type $(= $default)?),
                     }),*],

@@ -6,9 +6,8 @@ use std::rc::{Rc, Weak};
 
 use dombridge_protocol::{Code, Outcome, Request, catalogue, excerpt};
 use dombridge_runtime::{Command, PendingCall};
-use js_sys::{Date, Promise};
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use js_sys::Date;
+use wasm_bindgen_futures::spawn_local;
 
 use super::Session;
 use crate::Task;
@@ -18,12 +17,6 @@ const MOST_WAITING: usize = 2_000;
 
 /// After this much work the page gets to render and take input.
 const SLICE_MS: f64 = 8.0;
-
-#[wasm_bindgen(raw_module = "#bridge/widget/js/launch.ts")]
-extern "C" {
-    #[wasm_bindgen(js_name = nextTask)]
-    fn next_task() -> Promise;
-}
 
 pub(super) struct Calls {
     session: Weak<Session>,
@@ -93,7 +86,7 @@ impl Calls {
     }
 
     fn flush(&self) {
-        let answers = serde_json::value::to_raw_value(&self.answers.take());
+        let answers = serde_json::to_string(&self.answers.take());
         if let (Some(session), Ok(answers)) = (self.session.upgrade(), answers) {
             session.send(Command::Answers(answers));
         }
@@ -108,10 +101,10 @@ async fn drain(calls: Weak<Calls>) {
         let (Some(call), Some(session)) = (next, strong.session.upgrade()) else {
             return strong.draining.set(None);
         };
-        let (id, waits) = (call.id, catalogue::spec(&call.tool).is_none_or(|tool| tool.waits));
-        let serving = request_of(call).map(|request| session.serve(request));
+        let (id, tool) = (call.id, catalogue::spec(&call.tool));
+        let serving = request_of(call).map(|request| session.serve(tool, request));
         let outcome = async { serving?.await };
-        if waits {
+        if tool.is_none_or(|tool| tool.waits) {
             strong.wait_beside(id, outcome);
             continue;
         }
@@ -119,14 +112,14 @@ async fn drain(calls: Weak<Calls>) {
         let outcome = outcome.await;
         calls.upgrade().inspect(|calls| calls.answer(id, outcome));
         if Date::now() - slice_start > SLICE_MS {
-            JsFuture::from(next_task()).await.ok();
+            dombridge_dom::next_task().await;
             slice_start = Date::now();
         }
     }
 }
 
 fn request_of(PendingCall { tool, args, .. }: PendingCall) -> dombridge_protocol::Result<Request> {
-    let args = serde_json::from_str(args.get()).map_err(|cause| {
+    let args = serde_json::from_str(&args).map_err(|cause| {
         let (tool, cause) = (excerpt(&tool), excerpt(&cause.to_string()));
         Code::InvalidArgument.error(format!("correct the arguments of {tool}: {cause}"))
     })?;

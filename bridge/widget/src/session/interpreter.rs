@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use dombridge_runtime::{Command, Json, Runtime};
+use dombridge_runtime::{Command, Postcard, Runtime};
 use gloo_worker::{Spawnable, WorkerBridge};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
@@ -41,7 +41,7 @@ impl Interpreter {
         let shared = owner.clone();
         let session = move || shared.borrow().upgrade();
 
-        let mut spawner = Runtime::spawner().encoding::<Json>();
+        let mut spawner = Runtime::spawner().encoding::<Postcard>();
         let receiver = session.clone();
         spawner.with_loader(true).callback(move |reports| {
             if let Some(session) = receiver() {

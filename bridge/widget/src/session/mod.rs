@@ -147,13 +147,13 @@ impl Session {
         if self.phase.replace(Phase::Running) == Phase::Lingering {
             self.screen().inspect(|screen| screen.idle(false));
         }
-        let Job { code, screen, packages, .. } = &run.job;
+        let Job { code, screen, packages, .. } = &*run.job;
         screen.begin();
         self.agent.opener.begin_run();
         self.get_interpreter();
         self.interpreter.borrow().as_ref().inspect(|interpreter| interpreter.show(screen));
         self.send(Command::Run { code: code.clone(), packages: !packages.is_empty() });
-        self.job.replace(Some(Rc::new(run.job.clone())));
+        self.job.replace(Some(run.job.clone()));
         self.current.replace(Some(run));
     }
 

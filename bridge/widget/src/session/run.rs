@@ -1,5 +1,7 @@
 //! One run, from the queue to its result.
 
+use std::rc::Rc;
+
 use dombridge_protocol::catalogue::widget::PythonError;
 use dombridge_runtime::{OUTPUT_BYTES, Stream, Variable, tail};
 use futures_channel::oneshot;
@@ -7,7 +9,6 @@ use serde::Serialize;
 
 use crate::Screen;
 
-#[derive(Clone)]
 pub struct Job {
     pub code: String,
     pub screen: Screen,
@@ -63,7 +64,7 @@ impl Transcript {
 }
 
 pub(super) struct Run {
-    pub job: Job,
+    pub job: Rc<Job>,
     streams: [Transcript; 2],
     done: oneshot::Sender<RunResult>,
 }
@@ -72,7 +73,7 @@ impl Run {
     pub fn new(job: Job) -> (Self, impl Future<Output = RunResult>) {
         let (done, result) = oneshot::channel();
         let result = async { result.await.unwrap_or_else(|_| RunResult::stopped()) };
-        (Self { job, streams: Default::default(), done }, result)
+        (Self { job: Rc::new(job), streams: Default::default(), done }, result)
     }
 
     pub fn record(&mut self, stream: Stream, text: &str) {

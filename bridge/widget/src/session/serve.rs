@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use dombridge_protocol::catalogue::program::{Input, LoadPackages, ProgramCall};
-use dombridge_protocol::{Effect, Outcome, Request, Tool, catalogue};
+use dombridge_protocol::{Effect, Outcome, Request, Spec, Tool};
 
 use super::Session;
 use crate::packages;
@@ -11,12 +11,15 @@ use crate::prompt::Question;
 
 impl Session {
     /// The future keeps neither the session nor its worker alive.
-    pub(super) fn serve(self: &Rc<Self>, mut request: Request) -> impl Future<Output = Outcome> + use<> {
+    pub(super) fn serve(
+        self: &Rc<Self>,
+        tool: Option<&'static Spec>,
+        mut request: Request,
+    ) -> impl Future<Output = Outcome> + use<> {
         let (agent, session) = (self.agent.clone(), Rc::downgrade(self));
         let job = self.job.borrow().clone();
         let listeners = self.listeners.clone();
         async move {
-            let tool = catalogue::spec(&request.tool);
             if tool.is_some_and(|tool| tool.effect == Effect::Overlay) {
                 agent.opener.family.check_welcome()?;
             }

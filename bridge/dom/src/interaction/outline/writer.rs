@@ -50,8 +50,8 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn new(wanted_characters: usize) -> Self {
-        Self { wanted: wanted_characters, ..Self::default() }
+    pub fn want(&mut self, characters: usize) {
+        (self.wanted, self.surplus_lines) = (characters, 0);
     }
 
     pub fn has_enough(&self) -> bool {
@@ -121,11 +121,14 @@ impl Writer {
         self.push(self.open.len(), line);
     }
 
-    pub fn finish(mut self) -> String {
+    pub fn finish(&mut self) {
         while !self.open.is_empty() {
             self.close();
         }
         self.flush();
+    }
+
+    pub fn outline(&self) -> String {
         let mut outline = String::new();
         for (depth, line) in &self.lines {
             outline.extend(std::iter::repeat_n(' ', DEEPEST_INDENT.min(*depth)));
@@ -214,7 +217,7 @@ mod tests {
     #[test]
     fn nodes_get_a_line_only_where_they_add_something() {
         let node = |role, kind| Node { role, kind, ..Node::default() };
-        let mut writer = Writer::new(1000);
+        let mut writer = Writer::default();
         writer.open(node("list", Kind::Container));
         writer.open(node("listitem", Kind::Grouping));
         writer.close();
@@ -227,6 +230,7 @@ mod tests {
             }
             writer.close();
         }
-        assert_eq!(writer.finish(), "list\n listitem \"plain\"\n button\n listitem\n  \"both\"\n  button");
+        writer.finish();
+        assert_eq!(writer.outline(), "list\n listitem \"plain\"\n button\n listitem\n  \"both\"\n  button");
     }
 }

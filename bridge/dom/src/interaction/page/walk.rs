@@ -9,29 +9,24 @@ use super::tree;
 use crate::native::Native;
 use crate::ownership;
 
-// Getters, because `getPropertyValue` would copy its argument out of wasm for every element.
-#[wasm_bindgen]
+#[wasm_bindgen(raw_module = "#bridge/dom/js/native.ts")]
 extern "C" {
-    pub type Style;
-    #[wasm_bindgen(catch, js_namespace = window, js_name = getComputedStyle)]
+    type Style;
+    #[wasm_bindgen(catch, js_name = computedStyle)]
     fn computed_style(element: &Element) -> Result<Style, JsValue>;
-    #[wasm_bindgen(method, getter)]
-    fn display(this: &Style) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn visibility(this: &Style) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn opacity(this: &Style) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn overflow(this: &Style) -> String;
-    #[wasm_bindgen(method, getter, js_name = contentVisibility)]
-    fn content_visibility(this: &Style) -> Option<String>;
-    #[wasm_bindgen(method, getter)]
-    pub fn cursor(this: &Style) -> String;
-
-    /// An array, to turn into a string without passing a separator.
-    type Names;
-    #[wasm_bindgen(method, js_name = toString)]
-    fn joined(this: &Names) -> String;
+    fn display(style: &Style) -> String;
+    fn overflow(style: &Style) -> String;
+    #[wasm_bindgen(js_name = isVisible)]
+    fn is_visible(style: &Style) -> bool;
+    #[wasm_bindgen(js_name = isTransparent)]
+    fn is_transparent(style: &Style) -> bool;
+    #[wasm_bindgen(js_name = hidesContent)]
+    fn hides_content(style: &Style) -> bool;
+    #[wasm_bindgen(js_name = hasHandCursor)]
+    fn has_hand_cursor(style: &Style) -> bool;
+    /// With commas between them.
+    #[wasm_bindgen(js_name = attributeNames)]
+    fn attribute_names(element: &Element) -> String;
 }
 
 pub enum Step {
@@ -51,7 +46,7 @@ pub enum Layout {
 pub struct Seen {
     pub element: Element,
     pub tag: String,
-    pub style: Style,
+    style: Style,
     pub layout: Layout,
     /// False under `visibility: hidden`, which a descendant can override.
     pub visible: bool,
@@ -62,7 +57,11 @@ pub struct Seen {
 
 impl Seen {
     pub fn has(&self, attribute: &str) -> bool {
-        self.attribute_names.split(',').any(|name| name == attribute)
+        self.attribute_names.as_bytes().split(|&byte| byte == b',').any(|name| name == attribute.as_bytes())
+    }
+
+    pub fn has_hand_cursor(&self) -> bool {
+        has_hand_cursor(&self.style)
     }
 
     pub fn has_aria(&self) -> bool {
@@ -81,6 +80,8 @@ impl Seen {
 
 enum Children {
     Siblings(Option<Node>),
+    /// Most elements hold only text, which is quicker to read than its nodes are to visit.
+    Text(String),
     Listed(std::vec::IntoIter<Node>),
 }
 
@@ -96,18 +97,32 @@ pub struct Walk {
     levels: Vec<Level>,
     sees_hidden: bool,
     gap: Gap,
+    /// The shadow roots that it has entered.
+    shadow_roots: Vec<Node>,
+    has_met_a_frame: bool,
 }
 
 impl Walk {
     pub fn of(root: &Element) -> Self {
         let children = only(Some(root.clone()));
         let top = Level { children, layout: Layout::Block, is_box: true, visible: true, transparent: false };
-        Self { levels: vec![top], sees_hidden: false, gap: Gap::default() }
+        Self {
+            levels: vec![top],
+            sees_hidden: false,
+            gap: Gap::default(),
+            shadow_roots: Vec::new(),
+            has_met_a_frame: false,
+        }
     }
 
     /// For a hidden element that names another.
     pub fn with_hidden(root: &Element) -> Self {
         Self { sees_hidden: true, ..Self::of(root) }
+    }
+
+    /// The shadow roots that it has entered so far. `None` once it has met a frame.
+    pub fn shadow_roots(&self) -> Option<&[Node]> {
+        (!self.has_met_a_frame).then_some(&self.shadow_roots)
     }
 
     /// Leaves the element that was just entered without visiting its children.
@@ -119,13 +134,13 @@ impl Walk {
 
     fn enter(&mut self, element: Element, in_transparent: bool) -> Option<Seen> {
         let style = computed_style(&element).ok()?;
-        let display = style.display();
+        let display = display(&style);
         let tag = element.dom_local_name();
         let is_drawn = if tag == "area" { tree::is_rendered(&element) } else { display != "none" };
         if !is_drawn && !self.sees_hidden {
             return None;
         }
-        let attribute_names = element.dom_get_attribute_names().unchecked_into::<Names>().joined();
+        let attribute_names = attribute_names(&element);
 
         let is_prompt = attribute_names.contains(ownership::MARKER) && ownership::is_shielded(&element);
         if is_prompt || NEVER_DRAWN.contains(&tag.as_str()) {
@@ -133,17 +148,18 @@ impl Walk {
         }
         let layout = layout(&tag, &display);
         let is_box = layout != Layout::Inline || display.starts_with("inline-");
-        let overflow = if is_box { style.overflow() } else { String::new() };
+        let overflow = if is_box { overflow(&style) } else { String::new() };
         let clips = !matches!(overflow.as_str(), "" | "visible") && !matches!(tag.as_str(), "html" | "body");
-        let is_closed = clips && is_collapsed(&element)
-            || is_box && style.content_visibility().is_some_and(|it| it == "hidden");
+        let is_closed = clips && is_collapsed(&element) || is_box && hides_content(&style);
         if is_closed && !self.sees_hidden {
             return None;
         }
-        let visible = self.sees_hidden || style.visibility() == "visible";
+        let visible = self.sees_hidden || is_visible(&style);
         let transparent = !self.sees_hidden && (in_transparent || stays_transparent(&style));
+        let is_frame = matches!(tag.as_str(), "iframe" | "frame");
+        self.has_met_a_frame |= is_frame;
         let children =
-            if visible || !tree::is_frame(&element) { children(&element, &tag) } else { only(None) };
+            if visible || !is_frame { children(&element, &tag, &mut self.shadow_roots) } else { only(None) };
         self.gap.note_edge(layout, is_box);
         self.gap.note_script(&tag);
         let is_box = is_box || tag == "sup";
@@ -161,6 +177,10 @@ impl Iterator for Walk {
             let level = self.levels.last_mut()?;
             let child = match &mut level.children {
                 Children::Siblings(next) => next.take().inspect(|node| *next = node.dom_next_sibling()),
+                Children::Text(text) if !text.is_empty() && level.visible && !level.transparent => {
+                    return Some(Step::Text(self.gap.before(std::mem::take(text))));
+                }
+                Children::Text(_) => None,
                 Children::Listed(nodes) => nodes.next(),
             };
             let Some(node) = child else {
@@ -171,7 +191,7 @@ impl Iterator for Walk {
             let (visible, transparent) = (level.visible, level.transparent);
             match node.dom_node_type() {
                 Node::TEXT_NODE | Node::CDATA_SECTION_NODE if visible && !transparent => {
-                    return Some(Step::Text(self.gap.before(node.node_value().unwrap_or_default())));
+                    return Some(Step::Text(self.gap.before(node.dom_node_value().unwrap_or_default())));
                 }
                 Node::ELEMENT_NODE => {
                     if let Some(seen) = self.enter(node.unchecked_into(), transparent) {
@@ -202,7 +222,7 @@ const NEVER_DRAWN: &[&str] = &[
     "annotation",
 ];
 
-fn children(element: &Element, tag: &str) -> Children {
+fn children(element: &Element, tag: &str, shadow_roots: &mut Vec<Node>) -> Children {
     match tag {
         "input" | "textarea" | "select" | "canvas" | "video" | "audio" | "progress" | "meter" => only(None),
         "iframe" | "frame" => {
@@ -216,8 +236,21 @@ fn children(element: &Element, tag: &str) -> Children {
             assigned => Children::Listed(assigned.into_iter()),
         },
         // These take no shadow root, and are frequent enough to make asking cost.
-        "a" | "li" | "td" | "code" | "details" | "use" => Children::Siblings(element.dom_first_child()),
-        _ => Children::Siblings(tree::shadow_root(element).as_ref().unwrap_or(element).dom_first_child()),
+        "a" | "li" | "td" | "code" | "details" | "use" => own_children(element),
+        _ => match tree::shadow_root(element) {
+            Some(root) => {
+                shadow_roots.push(root.clone());
+                Children::Siblings(root.dom_first_child())
+            }
+            None => own_children(element),
+        },
+    }
+}
+
+fn own_children(element: &Element) -> Children {
+    match element.dom_first_element_child() {
+        Some(_) => Children::Siblings(element.dom_first_child()),
+        None => Children::Text(element.dom_text_content().unwrap_or_default()),
     }
 }
 
@@ -243,7 +276,7 @@ fn is_collapsed(element: &Element) -> bool {
 
 /// What is about to fade in counts as shown.
 fn stays_transparent(style: &Style) -> bool {
-    style.opacity() == "0"
+    is_transparent(style)
         && style.string("transitionDuration") == "0s"
         && style.string("animationName") == "none"
 }
