@@ -1,6 +1,6 @@
 //! MCP on stdin and stdout, for clients that cannot do HTTP. It runs and lists its tools without Firefox.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use dombridge_client::{Config, Connection, Endpoint};
@@ -15,12 +15,19 @@ use crate::surrogates;
 
 struct Host {
     client: String,
+    /// The latest call's, which keeps its socket open for the next.
+    connection: Mutex<Option<Connection>>,
 }
 
 impl Relay for Host {
     /// Looks the host up for each call, since `setup` or a new port may come after this process started.
     async fn relay(&self, tool: &McpTool, request: Request, _: &RequestContext<RoleServer>) -> Outcome {
-        Connection::new(Endpoint::configured(&Config::path()?, &self.client)?)?.call(tool, request.args).await
+        let endpoint = Endpoint::configured(&Config::path()?, &self.client)?;
+        let connection = match &mut *self.connection.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(open) if *open.endpoint() == endpoint => open.clone(),
+            other => other.insert(Connection::new(endpoint)?).clone(),
+        };
+        connection.call(tool, request.args).await
     }
 }
 
@@ -30,7 +37,10 @@ pub async fn run(client: String) -> Result<()> {
     }
     let (feed, input) = tokio::io::duplex(1 << 16);
     tokio::spawn(copy_stdin(feed));
-    match Server(Arc::new(Host { client })).serve((input, tokio::io::stdout())).await {
+    match Server(Arc::new(Host { client, connection: Mutex::default() }))
+        .serve((input, tokio::io::stdout()))
+        .await
+    {
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         started => Ok(started?.waiting().await.map(drop)?),
     }

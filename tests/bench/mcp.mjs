@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { BOOK_CHAPTER, RUST_DOCS, VEC } from "../support/rust-docs.mjs";
 import { ROOT, startSite } from "../support/site.mjs";
 import { figure, interleave, megabytes, show, summarize, timed, verdict } from "./measure.mjs";
 import { dombridge, firefoxDevtools, playwright } from "./servers.mjs";
@@ -9,16 +10,13 @@ import { dombridge, firefoxDevtools, playwright } from "./servers.mjs";
 const FORM = `<h1>Title</h1><output>0</output><p></p>
   <button onclick="document.querySelector('output').textContent++">Add</button>
   <input aria-label="Name" oninput="document.querySelector('p').textContent = value">`;
-const DOCS = {
-  "the book's chapter 4.1": "book/ch04-01-what-is-ownership.html",
-  "std's Vec": "std/vec/struct.Vec.html",
-};
-const ROUNDS = 60;
+const DOCS = { "the book's chapter 4.1": BOOK_CHAPTER, "std's Vec": VEC };
+const ROUNDS = 200;
+const OURS = ["dombridge", "dombridge, stdio"];
+const PEERS = ["firefox-devtools-mcp", "Playwright MCP"];
 
 const each = (servers, make) =>
   Object.fromEntries(Object.entries(servers).map(([name, s]) => [name, make(s)]));
-const lead = ({ dombridge, ...peers }) =>
-  Math.min(...Object.values(peers).map((p) => p.median)) / dombridge.median;
 
 async function actions(servers, site) {
   for (const server of Object.values(servers)) await server.visit(site.page(FORM));
@@ -33,12 +31,27 @@ async function actions(servers, site) {
       each(servers, (server) => timed(() => work(server))),
     );
     show(`MCP ${name}`, results);
-    verdict("times faster than the fastest peer", lead(results), { least });
+    const fastest = Math.min(...PEERS.map((peer) => results[peer].median));
+    for (const us of OURS)
+      verdict(`times faster than the fastest peer, ${us}`, fastest / results[us].median, { least });
   }
   for (const server of Object.values(servers)) {
     assert.match(await server.read("output"), new RegExp(`\\b${ROUNDS + 1}\\b`));
     assert.match(await server.read("p"), /Ada Lovelace/);
   }
+}
+
+/** Each call goes one station further than the one before it. */
+async function stations({ dombridge: us, "firefox-devtools-mcp": peer, "Playwright MCP": playwright }) {
+  const calls = {
+    "to the host (ping)": () => us.client.ping(),
+    "to the background (grants)": us.grants,
+    "to the page (read)": () => us.read("h1"),
+    "typing there, key by key": () => us.type("input", "Ada Lovelace"),
+    "firefox-devtools-mcp, ping": () => peer.client.ping(),
+    "Playwright MCP, key by key": () => playwright.typeKeys("input", "Ada Lovelace"),
+  };
+  show("Where a call's time goes", await interleave(60, each(calls, timed)));
 }
 
 async function weights(servers) {
@@ -76,7 +89,7 @@ async function snapshots({ dombridge: us, "Playwright MCP": peer }, site) {
       "dombridge, whole": () => wholeOutline(us),
       "Playwright MCP": peer.snapshot,
     };
-    const results = await interleave(9, each(works, timed));
+    const results = await interleave(15, each(works, timed));
     show(`Snapshot of ${title}`, results);
     for (const [name, work] of Object.entries(works))
       console.log(`    ${name}: ${countTokens(await work())} tokens`);
@@ -85,21 +98,17 @@ async function snapshots({ dombridge: us, "Playwright MCP": peer }, site) {
   }
 }
 
-/** The last page of an outline, for which all of the document is walked. */
 async function growth(us, site) {
+  const [head, content, tail] = readFileSync(join(RUST_DOCS, VEC), "utf8").split(/<\/?main>/);
   const results = {};
-  for (const rows of [2_000, 20_000]) {
-    const items = Array.from({ length: rows }, (_, n) => `<li>Row ${n} <a href="/${n}">open</a>`);
-    await us.visit(site.page(`<ul>${items.join("")}</ul>`));
-    const offset = (await wholeOutline(us)).split("\n").length - 50;
-    Object.assign(results, await interleave(7, { [`${rows} rows`]: timed(() => us.snapshot({ offset })) }));
+  for (const copies of [1, 10]) {
+    const html = `${head}<main>${content.repeat(copies)}</main>${tail}`;
+    const serve = (_, response) => response.writeHead(200, { "content-type": "text/html" }).end(html);
+    await us.visit(site.route(`/docs/${VEC}-${copies}`, serve));
+    Object.assign(results, await interleave(5, { [copies]: timed(() => wholeOutline(us)) }));
   }
-  show("The end of a long page's snapshot", results);
-  verdict(
-    "times as long for ten times the page",
-    results["20000 rows"].median / results["2000 rows"].median,
-    { most: 12 },
-  );
+  show("The whole snapshot of so many copies of Vec", results);
+  verdict("times as long for ten times the page", results[10].median / results[1].median, { most: 12 });
 }
 
 async function soak(us, site) {
@@ -121,16 +130,17 @@ async function soak(us, site) {
 
 export default async function () {
   console.log("\n== MCP");
-  const sysroot = execFileSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).trim();
-  const site = await startSite({
-    folders: { "/docs/": relative(ROOT, join(sysroot, "share/doc/rust/html")) },
-  });
+  const site = await startSite({ folders: { "/docs/": relative(ROOT, RUST_DOCS) } });
   const servers = {};
   try {
     servers.dombridge = await dombridge(site.page(FORM));
+    servers["dombridge, stdio"] = await dombridge(site.page(FORM), { stdio: true });
     servers["firefox-devtools-mcp"] = await firefoxDevtools();
     servers["Playwright MCP"] = await playwright();
     await actions(servers, site);
+    await servers["dombridge, stdio"].close();
+    delete servers["dombridge, stdio"];
+    await stations(servers);
     await weights(servers);
     await snapshots(servers, site);
     await growth(servers.dombridge, site);

@@ -1,14 +1,18 @@
 import { execFileSync } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { launch } from "../support/browsers.mjs";
 
-/** Takes one sample of each contender in each round, starting with another each time. One round warms up. */
+/**
+ * Takes one sample of each contender in each round. The order is drawn anew each time, because a browser goes on
+ * working for a while after its turn. One round warms up.
+ */
 export async function interleave(rounds, contenders) {
   const names = Object.keys(contenders);
   const samples = Object.fromEntries(names.map((name) => [name, []]));
   for (let round = -1; round < rounds; round++) {
-    for (let turn = 1; turn <= names.length; turn++) {
-      const name = names[(round + turn) % names.length];
+    for (const waiting = [...names]; waiting.length; ) {
+      const [name] = waiting.splice(randomInt(waiting.length), 1);
       const sample = await contenders[name]();
       if (round >= 0) samples[name].push(sample);
     }

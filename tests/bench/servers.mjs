@@ -1,7 +1,7 @@
 // The three MCP servers, each behind the same few verbs and the same official client.
 import { dirname, join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { connect, scratchHome, startFirefox } from "../support/mcp.mjs";
+import { BINARY, connect, scratchHome, startFirefox } from "../support/mcp.mjs";
 import { proxyPreferences, startRefusingProxy } from "../support/proxy.mjs";
 import { ROOT } from "../support/site.mjs";
 import { family } from "./measure.mjs";
@@ -28,16 +28,26 @@ async function startPeer(program, args) {
   return { client, pid: transport.pid, call: speaking(client), close: () => client.close().then(remove) };
 }
 
-export async function dombridge(firstPage) {
+async function throughStdio(HOME) {
+  const client = await connect({
+    transport: new StdioClientTransport({ command: BINARY, args: ["stdio"], env: { HOME } }),
+  });
+  await client.listTools();
+  return client;
+}
+
+export async function dombridge(firstPage, { stdio = false } = {}) {
   const firefox = await startFirefox({ urls: [firstPage] });
+  const client = stdio ? await throughStdio(firefox.home) : firefox.client;
   const [{ id }] = (await firefox.call("browser_tabs")).tabs;
-  const call = (name, args) => speaking(firefox.client)(name, { tab_id: id, ...args });
+  const call = (name, args) => speaking(client)(name, { tab_id: id, ...args });
   // The first of this name is the command that started Firefox, and the last the host that Firefox started.
   const { pid } = family(firefox.program.child.pid).findLast(({ name }) => name === "dombridge");
   return {
-    client: firefox.client,
+    client,
     pid,
-    close: () => firefox.close(),
+    close: () => client.close().then(() => firefox.close()),
+    grants: () => speaking(client)("browser_grants"),
     visit: (url) => call("browser_navigate", { url }),
     read: (selector) => call("dom_read", { selector }),
     click: (selector) => call("browser_click", { selector }),
@@ -80,6 +90,7 @@ export async function playwright() {
     read: (selector) => call("browser_evaluate", read(selector)),
     click: (target) => call("browser_click", { target }),
     type: (target, text) => call("browser_type", { target, text }),
+    typeKeys: (target, text) => call("browser_type", { target, text, slowly: true }),
     snapshot: () => call("browser_snapshot"),
   };
 }

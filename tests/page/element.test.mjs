@@ -137,7 +137,9 @@ function define(world) {
       ctx.fillRect(0, 0, canvas.width, canvas.height)
       ctx.setTransform(1, 0, 0, 1, 100, 100)
       ctx.fillStyle = "lime"
-      ctx.fillRect(0, 0, 10, 10)
+      ctx.translate(-50, "0")
+      ctx.fillRect(50, False, 10.5, 10)
+      ctx.translate(50, 0)
       ctx.fillRect(float("nan"), 0, 999, 999)
       ctx.font = "20px monospace"
       print(ctx.fillStyle, ctx.measureText("ab").width > ctx.measureText("a").width, ctx.getTransform().e)`);

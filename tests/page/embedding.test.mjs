@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { attachBridge } from "../support/bridge.mjs";
 import { inBrowsers } from "../support/browsers.mjs";
 import { ROOT, startSite } from "../support/site.mjs";
 import { until } from "../support/until.mjs";
@@ -43,6 +44,46 @@ inBrowsers("embedding", (world) => {
       world.site.requests.filter((path) => /wasm|zip|pyodide/.test(path)),
       [],
     );
+  });
+
+  test("the code for input is fetched for its first call, and again if that fails", async () => {
+    const page = await (await world.browser.createBrowserContext()).newPage();
+    const site = await startSite();
+    try {
+      await page.goto(site.page("<button onclick='textContent++'>0</button>"));
+      const { call } = await attachBridge(page);
+      assert.equal((await call("set_text", { selector: "button", text: "1" })).value, 1);
+      assert.ok(!site.requests.some((path) => path.includes("interaction")));
+
+      site.route("/web/interaction.wasm", (_, response) => response.writeHead(503).end());
+      assert.match(
+        (await call("click", { selector: "button" })).message,
+        /^unavailable: .*interaction\.wasm/,
+      );
+      const wasm = await readFile(join(ROOT, "build/web/interaction.wasm"));
+      site.route("/web/interaction.wasm", (_, response) => response.end(wasm));
+      const [ref] = /@e\d+/.exec((await call("snapshot")).value);
+      await call("click", { selector: ref });
+      assert.equal((await call("read", { selector: ref })).value, "2");
+    } finally {
+      await page.browserContext().close();
+      site.close();
+    }
+  });
+
+  test("a click that waits for its element ends with its program", async () => {
+    const page = await world.open("<p>waiting</p>");
+    const bridge = await attachBridge(page);
+    await bridge.run('from dombridge import dom\nawait dom.hover("p")');
+    const running = bridge.run('dom.set_text("p", "asked")\nawait dom.click("button")');
+    await page.waitForFunction(() => document.body.textContent === "asked", { polling: "mutation" });
+    await page.evaluate(() => {
+      window.bridge.stop();
+      document.body.innerHTML = "<button onclick='textContent++'>0</button>";
+    });
+    await running;
+    // This waits longer than the click would have.
+    assert.equal((await bridge.call("wait_for", { text: "1", timeout: 0.5 })).code, "timeout");
   });
 
   test("code runs as people write it", async () => {

@@ -23,5 +23,7 @@ pub fn run_parts(parts: &[String]) -> Result<()> {
     tools::npm_install(Path::new("tests/bench"), &["--ignore-scripts"])?;
     dist::assets(Profile::Release)?;
     node.env("DOMBRIDGE_BINARY", host::build_standalone(Profile::Release)?);
+    // The MCP SDK's HTTP client leaves a listener behind for each call, which Node would warn of each time.
+    node.arg("--disable-warning=MaxListenersExceededWarning");
     run(node.arg("tests/bench/main.mjs").args(parts))
 }

@@ -82,7 +82,8 @@ export const display = (style: CSSStyleDeclaration) => propertyValue(style, "dis
 export const overflow = (style: CSSStyleDeclaration) => propertyValue(style, "overflow");
 
 // Comparing here spares a copy into wasm for every element of a snapshot.
-const is = (name: string, value: string) => (style: CSSStyleDeclaration) => propertyValue(style, name) === value;
+const is = (name: string, value: string) => (style: CSSStyleDeclaration) =>
+  propertyValue(style, name) === value;
 
 export const isVisible = is("visibility", "visible");
 export const isTransparent = is("opacity", "0");

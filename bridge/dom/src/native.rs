@@ -1,6 +1,8 @@
 //! Members of nodes as the browser defines them. A form's fields and a document's forms and images shadow the
 //! members that web-sys reads: with `<input name="nextSibling">`, `form.nextSibling` is that input.
 
+use std::cell::RefCell;
+
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{
@@ -8,13 +10,26 @@ use web_sys::{
     Window,
 };
 
+/// A name as a JavaScript string, which is copied out of wasm only once.
+pub fn name(name: &'static str) -> JsValue {
+    thread_local!(static NAMES: RefCell<Vec<((usize, usize), JsValue)>> = RefCell::default());
+    let place = (name.as_ptr().addr(), name.len());
+    NAMES.with_borrow_mut(|names| {
+        let index = names.binary_search_by_key(&place, |(place, _)| *place).unwrap_or_else(|index| {
+            names.insert(index, (place, name.into()));
+            index
+        });
+        names[index].1.clone()
+    })
+}
+
 macro_rules! members {
     ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty = $js:ident $(, $catch:ident)?;)*) => {
         // One import each, since a name that is passed would be copied out of wasm for every node.
         #[wasm_bindgen(raw_module = "#bridge/dom/js/native.ts")]
         extern "C" {
             #[wasm_bindgen(catch)]
-            pub fn member(object: &JsValue, name: &str) -> Result<JsValue, JsValue>;
+            pub fn member(object: &JsValue, name: &JsValue) -> Result<JsValue, JsValue>;
             $(
                 #[wasm_bindgen(js_name = $js $(, $catch)?)]
                 fn $name(node: &Node $(, $argument: $kind)*) -> $result;

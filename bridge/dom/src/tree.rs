@@ -4,7 +4,7 @@
 use wasm_bindgen::prelude::*;
 use web_sys::{CssStyleDeclaration, Element, Node, NodeList, ShadowRoot};
 
-use crate::native::Native;
+use crate::native::{self, Native};
 
 pub const HTML: &str = "http://www.w3.org/1999/xhtml";
 
@@ -57,19 +57,18 @@ pub fn has_descendant(element: &Element, selector: &str) -> bool {
 }
 
 /// A property that only some kinds of element have. Undefined on the others.
-pub fn property(object: &JsValue, name: &str) -> JsValue {
-    crate::native::member(object, name).unwrap_or_default()
+pub fn property(object: &JsValue, name: &'static str) -> JsValue {
+    native::member(object, &native::name(name)).unwrap_or_default()
 }
 
-/// The element that a property such as `form` or `control` points to.
-pub fn related(element: &Element, name: &str) -> Option<Element> {
-    Some(property(element, name)).filter(JsValue::is_object).map(JsCast::unchecked_into)
+/// The object that a property such as `form` or `control` points to.
+pub fn related<T: JsCast>(object: &JsValue, name: &'static str) -> Option<T> {
+    Some(property(object, name)).filter(JsValue::is_truthy).map(JsCast::unchecked_into)
 }
 
 /// `None` for an element of an unknown XML namespace.
 pub fn style(element: &Element) -> Option<CssStyleDeclaration> {
-    let style = property(element, "style");
-    style.is_object().then(|| style.unchecked_into())
+    related(element, "style")
 }
 
 pub fn computed_style(element: &Element) -> Option<CssStyleDeclaration> {

@@ -1,5 +1,11 @@
 // One worker's life, from the download to its end. To gloo-worker this object is the worker.
-import { type Boot, type FromWorker, isBytes, PYTHON_ASSETS, type ToWorker } from "#worker/runtime/js/messages.ts";
+import {
+  type Boot,
+  type FromWorker,
+  isBytes,
+  PYTHON_ASSETS,
+  type ToWorker,
+} from "#worker/runtime/js/messages.ts";
 import { platform } from "./platform.ts";
 import type { Screen } from "./screen.ts";
 import { snapshotTurn, type Turn } from "./snapshot.ts";

@@ -23,7 +23,7 @@ pub fn time_limit(spec: &Spec, args: &Map<String, Value>) -> Duration {
     Duration::from_secs_f64(usual + asked.clamp(0.0, 86_400.0))
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Endpoint {
     pub url: String,
     pub token: String,
@@ -96,6 +96,10 @@ impl Connection {
         // The host is on this machine. A proxy could not reach it, and must not see the token.
         let http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build();
         Ok(Self { http: http.map_err(|cause| Code::Unavailable.error(cause.to_string()))?, endpoint })
+    }
+
+    pub fn endpoint(&self) -> &Endpoint {
+        &self.endpoint
     }
 
     /// Checks that a dombridge host answers and accepts the token. Returns its version.

@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { BOOK_CHAPTER, RUST_DOCS, VEC } from "../../support/rust-docs.mjs";
 
 const CUT = /\ncut, continue with offset=(\d+)$/;
-const sysroot = execFileSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).trim();
-const RUST_DOCS = join(sysroot, "share/doc/rust/html");
 const NEEDS_DOCS = { skip: !existsSync(join(RUST_DOCS, "book")) && "Rust's documentation is not installed" };
 
 export default function ({ open, visit, site }) {
@@ -40,6 +38,22 @@ export default function ({ open, visit, site }) {
     }
     assert.ok(pages.length > 8);
     assert.equal(pages.join("\n"), await tab.snapshot({ max_chars: 200_000 }));
+  });
+
+  test("the next page shows what has changed just behind the cut", async () => {
+    const tab = await open(`${"<p>A line of text</p>".repeat(20)}<b>old</b><input value=old><div></div>
+      <script>document.querySelector("div").attachShadow({ mode: "open" }).append("old")</script>`);
+    const changes = {
+      light: () => tab.state('document.querySelector("b").textContent = "light"'),
+      shadow: () => tab.state('document.querySelector("div").shadowRoot.firstChild.data = "shadow"'),
+      written: () => tab.succeed("set_text", { selector: "input", text: "written" }),
+      typed: () => tab.type("input", "typed"),
+    };
+    for (const [word, change] of Object.entries(changes)) {
+      const [, offset] = CUT.exec(await tab.snapshot({ max_chars: 200 }));
+      await change();
+      assert.match(await tab.snapshot({ offset: Number(offset) }), new RegExp(`"${word}"`));
+    }
   });
 
   test("the default size holds at most 12,000 tokens of any kind of text", async () => {
@@ -79,7 +93,7 @@ export default function ({ open, visit, site }) {
   });
 
   test("the Rust book's chapter on ownership takes at most 10,300 tokens", NEEDS_DOCS, async (t) => {
-    const tab = await visitDocs("book/ch04-01-what-is-ownership.html", "book");
+    const tab = await visitDocs(BOOK_CHAPTER, "book");
     const outline = await tab.snapshot({ max_chars: 200_000 });
     t.diagnostic(`${countTokens(outline)} tokens`);
     assert.doesNotMatch(outline, CUT);
@@ -91,7 +105,7 @@ export default function ({ open, visit, site }) {
   });
 
   test("the page of Vec is cut to at most 12,000 tokens", NEEDS_DOCS, async (t) => {
-    const outline = await (await visitDocs("std/vec/struct.Vec.html", "static.files")).snapshot();
+    const outline = await (await visitDocs(VEC, "static.files")).snapshot();
     t.diagnostic(`${countTokens(outline)} tokens`);
     assert.match(outline, CUT);
     assert.ok(countTokens(outline) <= 12_000);

@@ -48,7 +48,8 @@ export class Painter {
       const [name, given] = [commands[index], commands[index + 1]];
       const member = context[name];
       try {
-        if (typeof member === "function") member.apply(context, typeof given === "number" ? take(given) : given);
+        if (typeof member === "function")
+          member.apply(context, typeof given === "number" ? take(given) : given);
         else context[name] = given;
       } catch (cause) {
         return `ctx.${name}: ${(cause as Error).message}`;

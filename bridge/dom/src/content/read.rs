@@ -66,7 +66,7 @@ pub fn text(element: &Element) -> Result<JsString> {
     Ok(string(element, "textContent"))
 }
 
-fn string(element: &Element, property: &str) -> JsString {
+fn string(element: &Element, property: &'static str) -> JsString {
     tree::property(element, property).unchecked_into()
 }
 

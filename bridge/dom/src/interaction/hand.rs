@@ -41,7 +41,7 @@ impl<'a, 'b> Hand<'a, 'b> {
     }
 
     /// False if a listener cancelled the event.
-    pub async fn send(&mut self, target: &Element, class: &str, kind: &str, init: &JsValue) -> bool {
+    pub async fn send(&mut self, target: &Element, class: &'static str, kind: &str, init: &JsValue) -> bool {
         let proceeds = events::fire(target, class, kind, init);
         self.settle().await;
         proceeds

@@ -96,7 +96,7 @@ fn effect_outside(element: &Element, gesture: Gesture) -> Option<&'static str> {
     if gesture == Gesture::Point {
         return None;
     }
-    let form = is("input,button,select").then(|| tree::related(element, "form")).flatten();
+    let form = is("input,button,select").then(|| tree::related::<Element>(element, "form")).flatten();
     let kind = tree::property(element, "type").as_string().unwrap_or_default();
     let submits = gesture == Gesture::Submit || matches!(kind.as_str(), "submit" | "image");
     if submits && form.as_ref().is_some_and(|form| !only_closes_a_dialog(form)) {

@@ -56,7 +56,7 @@ pub fn of(node: &JsValue) -> Listeners {
     found
 }
 
-fn has_any(record: &JsValue, names: [&str; 4]) -> bool {
+fn has_any(record: &JsValue, names: [&'static str; 4]) -> bool {
     record.is_object() && names.into_iter().any(|name| record.flag(name))
 }
 

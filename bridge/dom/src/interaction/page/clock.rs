@@ -1,11 +1,12 @@
 //! Ways to let the page run. Only timers are throttled in a background tab, so the fast paths use none.
 
+use std::future::poll_fn;
+use std::task::Poll;
+
 use futures_channel::oneshot;
 use futures_util::future::select;
 use gloo_timers::future::TimeoutFuture;
-use js_sys::Promise;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{Document, MutationObserver, Node};
 
 use super::props::{Props, options};
@@ -20,7 +21,15 @@ pub fn now() -> f64 {
 
 /// Frameworks render in microtasks, which a browser runs between a person's events.
 pub async fn microtasks() {
-    drop(JsFuture::from(Promise::resolve(&JsValue::UNDEFINED)).await);
+    // A woken task goes on in a microtask. Two turns also let through what the page's first one has queued.
+    let mut turns = 0..2;
+    poll_fn(|cx| {
+        turns.next().map_or(Poll::Ready(()), |_| {
+            cx.waker().wake_by_ref();
+            Poll::Pending
+        })
+    })
+    .await;
 }
 
 /// Waits about this long. In a background tab that can be a second, so there a change ends the wait too.

@@ -8,10 +8,10 @@ use super::props::{Props, assign};
 use crate::native::Native;
 
 /// False if a listener cancelled the event. The type decides how it travels, and `init` adds the rest.
-pub fn fire(target: &Element, class: &str, kind: &str, init: &JsValue) -> bool {
+pub fn fire(target: &Element, class: &'static str, kind: &str, init: &JsValue) -> bool {
     let stays = matches!(kind, "focus" | "blur") || kind.ends_with("enter") || kind.ends_with("leave");
     let only_informs = stays || matches!(kind, "input" | "change" | "focusin" | "focusout");
-    let view = target.prop("ownerDocument").prop("defaultView");
+    let view = JsValue::from(target.dom_owner_document()).prop("defaultView");
     let fields = [
         ("bubbles", (!stays).into()),
         ("cancelable", (!only_informs).into()),

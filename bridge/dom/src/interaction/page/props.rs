@@ -5,34 +5,35 @@ use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 
 pub trait Props {
-    fn prop(&self, name: &str) -> JsValue;
+    fn prop(&self, name: &'static str) -> JsValue;
 
-    fn invoke(&self, method: &str, arguments: &[JsValue]) -> JsValue;
+    fn invoke(&self, method: &'static str, arguments: &[JsValue]) -> JsValue;
 
-    fn flag(&self, name: &str) -> bool {
+    fn flag(&self, name: &'static str) -> bool {
         self.prop(name).is_truthy()
     }
 
-    fn string(&self, name: &str) -> String {
+    fn string(&self, name: &'static str) -> String {
         self.prop(name).as_string().unwrap_or_default()
     }
 
-    fn number(&self, name: &str) -> f64 {
+    fn number(&self, name: &'static str) -> f64 {
         self.prop(name).as_f64().unwrap_or_default()
     }
 
-    fn object<T: JsCast>(&self, name: &str) -> Option<T> {
-        let value = self.prop(name);
-        value.is_truthy().then(|| value.unchecked_into())
-    }
+    fn object<T: JsCast>(&self, name: &'static str) -> Option<T>;
 }
 
 impl Props for JsValue {
-    fn prop(&self, name: &str) -> JsValue {
+    fn prop(&self, name: &'static str) -> JsValue {
         crate::tree::property(self, name)
     }
 
-    fn invoke(&self, method: &str, arguments: &[JsValue]) -> JsValue {
+    fn object<T: JsCast>(&self, name: &'static str) -> Option<T> {
+        crate::tree::related(self, name)
+    }
+
+    fn invoke(&self, method: &'static str, arguments: &[JsValue]) -> JsValue {
         let arguments: Array = arguments.iter().collect();
         Reflect::apply(self.prop(method).unchecked_ref::<js_sys::Function>(), self, &arguments)
             .unwrap_or_default()
@@ -45,13 +46,13 @@ pub fn items<T: JsCast>(list: &JsValue) -> Vec<T> {
     (0..list.number("length") as u32).filter_map(member).collect()
 }
 
-pub fn assign(target: &JsValue, fields: &[(&str, JsValue)]) {
+pub fn assign(target: &JsValue, fields: &[(&'static str, JsValue)]) {
     for (name, value) in fields {
-        drop(Reflect::set(target, &(*name).into(), value));
+        drop(Reflect::set(target, &crate::native::name(name), value));
     }
 }
 
-pub fn options(fields: &[(&str, JsValue)]) -> JsValue {
+pub fn options(fields: &[(&'static str, JsValue)]) -> JsValue {
     let object = Object::new().into();
     assign(&object, fields);
     object
