@@ -13,17 +13,27 @@ pub fn write(rules: &RuleSet) -> Value {
 
 /// Takes `{version, rules}`, and also `{rules}` and a bare list, as ff-mcp stores them.
 pub fn read(file: &Value) -> Result<Vec<Rule>, RuleFault> {
+    let numbered = |(index, entry)| {
+        read_one(entry).map_err(|cause| RuleFault(format!("Rule {}: {cause}.", index + 1)))
+    };
+    entries(file)?.iter().enumerate().map(numbered).collect()
+}
+
+fn entries(file: &Value) -> Result<&Vec<Value>, RuleFault> {
     if let Some(version) = file.get("version").filter(|version| **version != VERSION) {
         return Err(RuleFault(format!(
             "These rules have format version {version}, and this dombridge reads {VERSION}. Update dombridge."
         )));
     }
     let rules = file.get("rules").unwrap_or(file).as_array();
-    let rules = rules.ok_or_else(|| RuleFault("There is no list of rules in this file.".into()))?;
-    let read_one = |(index, rule)| {
-        Rule::deserialize(rule).map_err(|cause| RuleFault(format!("Rule {}: {cause}.", index + 1)))
-    };
-    rules.iter().enumerate().map(read_one).collect()
+    rules.ok_or_else(|| RuleFault("There is no list of rules in this file.".into()))
+}
+
+fn read_one(entry: &Value) -> serde_json::Result<Rule> {
+    let mut entry = entry.clone();
+    // ff-mcp keeps its editor's tree beside the expression.
+    entry.as_object_mut().and_then(|keys| keys.remove("visual"));
+    Rule::deserialize(entry)
 }
 
 /// Reads a file however an editor saved it: UTF-8 or UTF-16, with or without a byte order mark.

@@ -10,6 +10,8 @@ const MAX_RULES: usize = 1000;
 
 /// Standing access to every address that the expression matches.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// A misspelt `client` or `mode` would otherwise widen access.
+#[serde(deny_unknown_fields)]
 pub struct Rule {
     #[serde(default)]
     pub id: String,

@@ -207,6 +207,8 @@ fn rule_files_are_read_in_any_encoding_and_only_in_a_known_version() {
         ("{}", "no list"),
         ("[{", "column 2"),
         ("[1]", "Rule 1"),
+        (r#"[{"expression": "TRUE", "capabilities": ["READ"], "clientId": "me"}]"#, "unknown field `clientId`"),
+        (r#"[{"expression": "TRUE", "capabilities": ["READ"], "Mode": "strict"}]"#, "unknown field `Mode`"),
     ] {
         assert!(rule_file::import(file.as_bytes()).unwrap_err().0.contains(words), "{file}");
     }
