@@ -238,30 +238,15 @@ fn standing_rule(
             "Only a site with a host name can be allowed for good. Choose a shorter time.".into(),
         ));
     }
-    let (name, expression) = standing_words(&client, address.host());
+    let condition = Condition { predicate: Predicate::Host, value: address.host().to_owned() };
     Ok(Rule {
         id: id.to_owned(),
-        name,
+        name: format!("{client} on {}", address.host()),
         enabled: true,
-        expression,
+        expression: Node::allowing(vec![Node::Condition(condition)]).to_string(),
         capabilities: terms.capabilities.clone(),
         mode: terms.mode,
         client: Some(client),
+        from_approval: true,
     })
-}
-
-/// The name and the expression of the rule that an approval makes.
-fn standing_words(client: &str, host: &str) -> (String, String) {
-    let condition = Condition { predicate: Predicate::Host, value: host.to_owned() };
-    (format!("{client} on {host}"), Node::allowing(vec![Node::Condition(condition)]).to_string())
-}
-
-impl Rule {
-    /// Whether it reads as an approval made it, and so holds nothing that the user wrote.
-    pub(crate) fn is_from_approval(&self) -> bool {
-        self.client.as_ref().zip(self.name.rsplit_once(' ')).is_some_and(|(client, (_, host))| {
-            let (name, expression) = standing_words(client, host);
-            name == self.name && expression == self.expression
-        })
-    }
 }

@@ -26,6 +26,9 @@ pub struct Rule {
     /// Without one, the rule holds for every client.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub client: Option<String>,
+    /// An approval made it and nobody has edited it, so it holds nothing that the user wrote.
+    #[serde(default, rename = "fromApproval", skip_serializing_if = "std::ops::Not::not")]
+    pub from_approval: bool,
 }
 
 fn enabled_by_default() -> bool {
@@ -62,7 +65,10 @@ impl RuleSet {
                 rule.id = new_id();
             }
             match next.iter_mut().find(|(old, _)| old.id == rule.id) {
-                Some(old) => *old = (rule, expression),
+                Some(old) => {
+                    rule.from_approval &= old.0 == Rule { enabled: old.0.enabled, ..rule.clone() };
+                    *old = (rule, expression);
+                }
                 None => next.push((rule, expression)),
             }
         }
@@ -80,7 +86,7 @@ impl RuleSet {
 
     /// Deletes the rule if an approval made it, and otherwise switches it off.
     pub(crate) fn revoke(&mut self, id: &str) {
-        self.0.retain(|(rule, _)| rule.id != id || !rule.is_from_approval());
+        self.0.retain(|(rule, _)| rule.id != id || !rule.from_approval);
         self.0.iter_mut().filter(|(rule, _)| rule.id == id).for_each(|(rule, _)| rule.enabled = false);
     }
 

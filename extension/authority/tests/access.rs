@@ -1,7 +1,7 @@
 #![cfg(test)]
 
 use dombridge_authority::audit::{CAPACITY, Details, Event, Log};
-use dombridge_authority::{Address, Ask, Authority, Need, Place, Subject, Terms, Verdict, rule_file};
+use dombridge_authority::{Address, Ask, Authority, Need, Place, Rule, Subject, Terms, Verdict, rule_file};
 use dombridge_policy::Scope;
 use dombridge_protocol::Capability::{self, *};
 use dombridge_protocol::catalogue::browser::GrantMode::{self, Loose, Strict};
@@ -156,6 +156,23 @@ fn revoking_deletes_an_approvals_rule_and_switches_the_users_own_off() {
     assert_eq!(revoked, [true, true, false]);
     let left: Vec<_> = authority.rules.iter().map(|rule| (rule.id.as_str(), rule.enabled)).collect();
     assert_eq!(left, [("own", false)]);
+}
+
+#[test]
+fn an_approvals_rule_becomes_the_users_own_by_an_edit_and_not_by_its_switch() {
+    let rules_left_after = |change: fn(&mut Rule)| {
+        let mut authority = granting([ask(&[Read], Persistent, Loose)]);
+        let mut stored = rule_file::read(&rule_file::write(&authority.rules)).unwrap();
+        change(&mut stored[0]);
+        for enabled in [false, true] {
+            authority.rules.put(vec![Rule { enabled, ..stored[0].clone() }], String::new).unwrap();
+            stored = authority.rules.iter().cloned().collect();
+        }
+        authority.revoke("0", None).unwrap();
+        authority.rules.iter().count()
+    };
+    assert_eq!(rules_left_after(|_| {}), 0);
+    assert_eq!(rules_left_after(|rule| rule.mode = Strict), 1);
 }
 
 #[test]
