@@ -34,6 +34,11 @@ pub fn to_regex(glob: &str) -> Result<String, String> {
     let (scheme, rest) = match glob.split_once("://").filter(|(scheme, _)| is_scheme(scheme)) {
         Some(parts) => parts,
         None if starts_with_host(glob) => ("*", glob),
+        None if may_name_a_host(glob) => {
+            return Err("before its first / this could mean a host or a part of a path; \
+                        start it with *:// for a host, or with */ for a path"
+                .into());
+        }
         None => return Ok(format!("^{}$", path(glob))),
     };
     // A final `*`, as in `https://*`, stands for the path too.
@@ -59,9 +64,15 @@ pub fn to_regex(glob: &str) -> Result<String, String> {
 fn starts_with_host(glob: &str) -> bool {
     let head = glob.split(WILDCARDS).next().unwrap_or_default();
     if head.is_empty() {
-        return glob.starts_with("*.") && glob.contains('/') && !glob.contains("://");
+        return glob.starts_with("*.") && glob.contains('/');
     }
     !SCHEMES.iter().any(|scheme| head.starts_with(scheme) || (head != glob && scheme.starts_with(head)))
+}
+
+/// `*example.com/*` would match that text in any site's path, and confining `*admin/*` would void an exclusion.
+fn may_name_a_host(glob: &str) -> bool {
+    let after_wildcard = glob.split_once('/').and_then(|(start, _)| start.split_once(WILDCARDS));
+    after_wildcard.is_some_and(|(_, rest)| rest.contains(|char| !matches!(char, '*' | '?' | ':')))
 }
 
 fn whole_site(scheme: &str, site: &str) -> Result<String, String> {
