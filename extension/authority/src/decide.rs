@@ -2,10 +2,7 @@ use dombridge_policy::{Clearance, Scope};
 use dombridge_protocol::catalogue::browser::{GrantMode, Lifetime};
 use dombridge_protocol::{Capability, Code, Effect, Error, Result, Spec};
 
-use crate::{Address, Authority, Place};
-
-/// What the audit log calls READ on loopback.
-const BUILT_IN: &str = "localhost";
+use crate::{Address, Authority, Place, built_in};
 
 /// What a call asks for.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +57,7 @@ impl Authority {
 
     /// Whether the grant or rule with this id is still there, and switched on.
     pub fn is_in_force(&self, id: &str) -> bool {
-        id == BUILT_IN
+        id == built_in::ID
             || self.grants.iter().any(|grant| grant.id == id)
             || self.rules.iter().chain(self.managed.iter()).any(|rule| rule.id == id && rule.enabled)
     }
@@ -126,7 +123,7 @@ impl Authority {
         let rules = rules.filter(|rule| {
             rule.capabilities.contains(&capability) && rule.client.as_ref().is_none_or(|only| only == client)
         });
-        let built_in = (capability == Capability::Read && address.is_loopback()).then_some(BUILT_IN);
+        let built_in = (capability == built_in::CAPABILITY && built_in::matches(address)).then_some(built_in::ID);
         rules
             .map(|rule| (rule.id.as_str(), rule.mode))
             .chain(built_in.map(|id| (id, GrantMode::Loose)))

@@ -2,6 +2,7 @@
 
 mod address;
 pub mod audit;
+pub mod built_in;
 mod consent;
 mod decide;
 pub mod expression;

@@ -2,9 +2,8 @@
 
 use dombridge_authority::audit::{Details, Event};
 use dombridge_authority::expression::Node;
-use dombridge_authority::{Address, Expression, Rule, Terms, rule_file};
+use dombridge_authority::{Address, Expression, Rule, Terms, built_in, rule_file};
 use dombridge_link::ToDocument;
-use dombridge_protocol::Capability;
 use dombridge_protocol::catalogue::browser::Lifetime;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -138,8 +137,7 @@ fn inspect(draft: Draft, url: &str) -> Value {
 
 fn try_address(url: &str) -> Result<Value, String> {
     let address = typed_address(url).ok_or("This is not an address yet.")?;
-    let built_in =
-        address.is_loopback().then(|| json!({ "name": "This computer", "capabilities": [Capability::Read] }));
+    let built_in = built_in::matches(&address).then(|| json!(built_in::rule()));
     Ok(authority(|all| {
         let rules =
             all.managed.matching(&address).chain(all.rules.matching(&address)).map(|rule| json!(rule));

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use dombridge_authority::{Grant, Place, Request, Rule, Subject, Terms};
+use dombridge_authority::{Grant, Place, Request, Rule, Subject, Terms, built_in};
 use dombridge_protocol::catalogue::browser::Lifetime;
 use serde_json::{Value, json};
 
@@ -29,6 +29,7 @@ pub fn refresh() {
             "problem": store::problem(),
             "requests": requests(),
             "grants": grants(),
+            "builtInRule": built_in::rule(),
             "rules": authority(|all| json!(all.rules.iter().collect::<Vec<_>>())),
             "managedRules": authority(|all| json!(all.managed.iter().collect::<Vec<_>>())),
         });

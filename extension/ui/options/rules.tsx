@@ -18,12 +18,6 @@ const NEW_RULE: Rule = {
   mode: "loose",
 };
 
-const BUILT_IN: Rule = {
-  ...NEW_RULE,
-  name: "This computer",
-  expression: "localhost, *.localhost, 127.0.0.0/8 and ::1",
-};
-
 export function Rules({ state }: { state: State }) {
   const [editing, setEditing] = useState<Rule>();
   const [deleted, setDeleted] = useState<Rule>();
@@ -94,7 +88,7 @@ export function Rules({ state }: { state: State }) {
         </p>
       )}
       {!state.rules.some(({ id }) => id === editing?.id) && editor}
-      <RuleCard rule={BUILT_IN}>
+      <RuleCard rule={state.builtInRule}>
         <span class="muted">Built in</span>
       </RuleCard>
       {state.managedRules.map((rule) => (

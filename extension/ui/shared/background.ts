@@ -51,6 +51,7 @@ export interface State {
   problem: string | null;
   requests: Access[];
   grants: Access[];
+  builtInRule: Rule;
   rules: Rule[];
   managedRules: Rule[];
 }
