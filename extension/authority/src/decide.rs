@@ -20,6 +20,11 @@ pub struct Pass {
     pub clearance: Clearance,
     /// The ids of the grants and rules that allowed the call.
     pub sources: Vec<String>,
+    /// What each of the sources gave.
+    capabilities: Vec<Capability>,
+    /// The narrowest mode that gives this clearance.
+    mode: GrantMode,
+    address: Address,
 }
 
 /// A grant or a rule that gives a capability.
@@ -55,10 +60,18 @@ impl Authority {
         self.sources(client, place, capability).iter().any(|source| source.lifetime > Lifetime::Once)
     }
 
+    /// Whether each grant and rule behind a call in flight still gives what it gave.
+    pub fn upholds(&self, client: &str, pass: &Pass) -> bool {
+        pass.sources.iter().zip(&pass.capabilities).all(|(id, &capability)| {
+            let is_enough = |source: &Source| source.id == id && source.mode >= pass.mode;
+            self.grants.iter().any(|grant| grant.id == *id)
+                || self.rule_sources(client, &pass.address, capability).iter().any(is_enough)
+        })
+    }
+
     /// Whether the grant or rule with this id is still there, and switched on.
-    pub fn is_in_force(&self, id: &str) -> bool {
-        id == built_in::ID
-            || self.grants.iter().any(|grant| grant.id == id)
+    pub(crate) fn is_in_force(&self, id: &str) -> bool {
+        self.grants.iter().any(|grant| grant.id == id)
             || self.rules.iter().chain(self.managed.iter()).any(|rule| rule.id == id && rule.enabled)
     }
 
@@ -72,13 +85,15 @@ impl Authority {
         }
         let can_be_confined = matches!(tool.effect, Effect::Input | Effect::Write | Effect::Overlay);
         let needs_loose = raw || matches!(tool.effect, Effect::Navigate | Effect::Script);
+        let mode_matters = can_be_confined || needs_loose;
+        let capabilities: Vec<_> =
+            tool.effect.capability().into_iter().chain(raw.then_some(Capability::Script)).collect();
         let mut used = Vec::new();
-        for capability in tool.effect.capability().into_iter().chain(raw.then_some(Capability::Script)) {
+        for &capability in &capabilities {
             let mut sources = self.sources(client, place, capability);
             sources.retain(|source| !from_widget || source.lifetime > Lifetime::Once);
             // The wider mode where the mode matters, and then whatever spends no grant.
-            let rank =
-                |source: &Source| ((can_be_confined || needs_loose).then_some(source.mode), source.lifetime);
+            let rank = |source: &Source| (mode_matters.then_some(source.mode), source.lifetime);
             used.push(sources.into_iter().max_by_key(rank).ok_or_else(|| missing(capability, place, need))?);
         }
         let is_strict = used.iter().any(|source| source.mode == GrantMode::Strict);
@@ -91,8 +106,13 @@ impl Authority {
         }
         let scope = if is_strict && can_be_confined { Scope::Sandbox } else { Scope::Document };
         let may_read = tool.effect == Effect::Read || self.holds(client, place, Capability::Read);
-        let sources = used.iter().map(|source| source.id.to_owned()).collect();
-        Ok(Pass { clearance: Clearance { effect: tool.effect, scope, raw, may_read }, sources })
+        Ok(Pass {
+            clearance: Clearance { effect: tool.effect, scope, raw, may_read },
+            sources: used.iter().map(|source| source.id.to_owned()).collect(),
+            capabilities,
+            mode: if mode_matters && !is_strict { GrantMode::Loose } else { GrantMode::Strict },
+            address: place.address.clone(),
+        })
     }
 
     pub(crate) fn sources<'a>(
@@ -123,7 +143,8 @@ impl Authority {
         let rules = rules.filter(|rule| {
             rule.capabilities.contains(&capability) && rule.client.as_ref().is_none_or(|only| only == client)
         });
-        let built_in = (capability == built_in::CAPABILITY && built_in::matches(address)).then_some(built_in::ID);
+        let built_in =
+            (capability == built_in::CAPABILITY && built_in::matches(address)).then_some(built_in::ID);
         rules
             .map(|rule| (rule.id.as_str(), rule.mode))
             .chain(built_in.map(|id| (id, GrantMode::Loose)))

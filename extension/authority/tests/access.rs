@@ -176,6 +176,24 @@ fn an_approvals_rule_becomes_the_users_own_by_an_edit_and_not_by_its_switch() {
 }
 
 #[test]
+fn narrowing_a_rule_ends_the_calls_that_it_no_longer_allows() {
+    let upheld_after = |change: fn(&mut Rule)| {
+        let mut authority = granting([ask(&[Read, Write], Persistent, Loose), ask(&[Interact], Once, Loose)]);
+        let passes =
+            ["wait_for", "set_text", "click"].map(|tool| authority.authorize("me", &site(), need(tool)).unwrap());
+        let mut rule = authority.rules.iter().next().unwrap().clone();
+        change(&mut rule);
+        authority.rules.put(vec![rule], String::new).unwrap();
+        passes.map(|pass| authority.upholds("me", &pass))
+    };
+    assert_eq!(upheld_after(|rule| rule.name = "Renamed".into()), [true, true, true]);
+    assert_eq!(upheld_after(|rule| rule.mode = Strict), [true, false, true]);
+    assert_eq!(upheld_after(|rule| rule.capabilities = [Write].into()), [false, true, true]);
+    assert_eq!(upheld_after(|rule| rule.expression = r#"host("b.test")"#.into()), [false, false, true]);
+    assert_eq!(upheld_after(|rule| rule.client = Some("another".into())), [false, false, true]);
+}
+
+#[test]
 fn a_client_cannot_flood_the_user_with_requests() {
     let mut authority = Authority::default();
     let mut request = |tab: i32| {

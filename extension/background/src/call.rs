@@ -50,10 +50,9 @@ impl Call {
         self.release(true);
     }
 
-    /// Whether a grant or rule that the call in flight relies on has gone.
+    /// Whether a grant or rule that the call in flight relies on has gone, or was narrowed.
     pub fn is_revoked(&self) -> bool {
-        let pass = self.pass.borrow();
-        pass.iter().flat_map(|pass| &pass.sources).any(|id| !authority(|all| all.is_in_force(id)))
+        self.pass.borrow().as_ref().is_some_and(|pass| !authority(|all| all.upholds(&self.client, pass)))
     }
 
     pub fn finish(&self, error: Option<&Error>) {
