@@ -195,7 +195,7 @@ withUser(
     });
 
     test("opening a tab without a rule takes consent each time, and grants nothing", async () => {
-      const url = world.site.page(PAGE);
+      const url = `${world.site.page(PAGE)}#part`;
       assert.equal((await world.call("browser_open_tab", { url })).code, "pending");
       await (await world.user.popup()).sees(url, ".request");
       await answer("Allow");

@@ -84,7 +84,7 @@ impl Details {
             Self { grants: vec![id.clone()], terms: Some(terms.clone()), ..Self::of(&ask.client) };
         match &ask.subject {
             Subject::Access(place) => details.set_place(place),
-            Subject::NewTab(address) => details.origin = Some(address.site()),
+            Subject::NewTab { address, .. } => details.origin = Some(address.site()),
         }
         details
     }

@@ -1,5 +1,6 @@
 use dombridge_protocol::catalogue::browser::{GrantMode, Lifetime};
 use dombridge_protocol::{Capability, Code, Result};
+use url::Url;
 
 use crate::expression::{Condition, Node, Predicate};
 use crate::{Address, Authority, Grant, Place, Rule, RuleFault, Terms};
@@ -11,22 +12,25 @@ const MAX_ANSWERS: usize = 200;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Subject {
     Access(Place),
-    /// Leave to open one tab with this address.
-    NewTab(Address),
+    /// Leave to open one tab. Rules see `address`, and the user the whole `url`.
+    NewTab {
+        address: Address,
+        url: Url,
+    },
 }
 
 impl Subject {
     pub fn tab(&self) -> Option<i32> {
         match self {
             Self::Access(place) => Some(place.tab),
-            Self::NewTab(_) => None,
+            Self::NewTab { .. } => None,
         }
     }
 
     pub fn address(&self) -> &Address {
         match self {
             Self::Access(place) => &place.address,
-            Self::NewTab(address) => address,
+            Self::NewTab { address, .. } => address,
         }
     }
 }
@@ -40,13 +44,16 @@ pub struct Ask {
 }
 
 impl Ask {
-    pub fn new_tab(client: &str, address: Address) -> Self {
+    pub fn new_tab(client: &str, url: &str) -> Result<Self> {
+        let address = Address::parse_web(url)?;
+        let url = Url::parse(url).map_err(|cause| Code::InvalidArgument.error(cause.to_string()))?;
         let terms = Terms {
             capabilities: [Capability::Interact].into(),
             lifetime: Lifetime::Once,
             mode: GrantMode::Loose,
         };
-        Self { client: client.to_owned(), subject: Subject::NewTab(address), terms, reason: String::new() }
+        let subject = Subject::NewTab { address, url };
+        Ok(Self { client: client.to_owned(), subject, terms, reason: String::new() })
     }
 
     fn is_about_the_same(&self, other: &Self) -> bool {
@@ -110,7 +117,7 @@ impl Authority {
         terms.capabilities.iter().all(|&capability| {
             let sources = match subject {
                 Subject::Access(place) => self.sources(client, place, capability),
-                Subject::NewTab(address) => self.rule_sources(client, address, capability),
+                Subject::NewTab { address, .. } => self.rule_sources(client, address, capability),
             };
             sources.iter().any(|source| source.lifetime >= terms.lifetime && source.mode >= terms.mode)
         })
@@ -158,6 +165,12 @@ impl Authority {
 
     /// Puts a question to the user. A client has one request for a document, which its later ones add to.
     pub fn request(&mut self, mut ask: Ask, id: String) -> Result<Verdict> {
+        // In a prompt, a user name could pose as the host.
+        if matches!(&ask.subject, Subject::NewTab { url, .. } if url.authority().contains('@')) {
+            return Err(Code::Denied.error(
+                "an address with a user name or password opens only under an INTERACT rule; leave them out",
+            ));
+        }
         ask.reason = ask.reason.trim().chars().take(MAX_REASON_CHARS).collect();
         if let Some(open) = self.requests.iter_mut().find(|open| open.ask.is_about_the_same(&ask)) {
             if !open.untold.contains(&ask.terms) {
@@ -196,7 +209,7 @@ impl Authority {
         }
         let Ask { client, subject, .. } = ask;
         match subject {
-            Subject::NewTab(_) => {}
+            Subject::NewTab { .. } => {}
             Subject::Access(place) if terms.lifetime == Lifetime::Persistent => {
                 self.rules.put(vec![standing_rule(id, client, &place.address, &terms)?], String::new)?;
             }

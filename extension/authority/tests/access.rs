@@ -194,6 +194,18 @@ fn narrowing_a_rule_ends_the_calls_that_it_no_longer_allows() {
 }
 
 #[test]
+fn leave_to_open_a_tab_is_for_the_whole_address() {
+    let new_tab = |url| Ask::new_tab("me", url).unwrap();
+    let mut authority = granting([new_tab("https://a.test/#/inbox")]);
+    for other in ["https://a.test/#/delete", "https://a.test/", "https://me:pw@a.test/#/inbox"] {
+        assert_eq!(authority.collect(&new_tab(other)), None, "{other}");
+    }
+    assert!(matches!(authority.collect(&new_tab("https://A.test/#/inbox")), Some(Verdict::Granted { .. })));
+    let posing = authority.request(new_tab("https://bank.test@a.test/"), "id".into());
+    assert_eq!(posing.unwrap_err().code, Code::Denied);
+}
+
+#[test]
 fn a_client_cannot_flood_the_user_with_requests() {
     let mut authority = Authority::default();
     let mut request = |tab: i32| {

@@ -106,9 +106,9 @@ pub async fn navigate(call: &Call, Navigate { tab_id, url }: Navigate) -> Outcom
 }
 
 pub async fn open(call: &Call, url: &str) -> Outcome {
-    let address = Address::parse_web(url)?;
-    call.details.borrow_mut().origin = Some(address.site());
-    match access::put_to_user(&Ask::new_tab(&call.client, address))? {
+    let ask = Ask::new_tab(&call.client, url)?;
+    call.details.borrow_mut().origin = Some(ask.subject.address().site());
+    match access::put_to_user(&ask)? {
         Verdict::Granted { id, .. } => call.details.borrow_mut().grants.extend(id),
         Verdict::Denied { .. } => return Err(Code::Denied.error("the user refused to open this address")),
         Verdict::Pending { .. } => {

@@ -59,7 +59,7 @@ pub fn requests() -> Vec<Value> {
     let describe = |Request { id, ask, .. }: &Request| {
         let mut about = match &ask.subject {
             Subject::Access(place) => location(place),
-            Subject::NewTab(address) => json!({ "origin": address.site(), "open": address.as_str() }),
+            Subject::NewTab { address, url } => json!({ "origin": address.site(), "open": url.as_str() }),
         };
         about["reason"] = ask.reason.as_str().into();
         record(id, &ask.client, &ask.terms, about)
