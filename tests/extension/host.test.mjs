@@ -80,6 +80,41 @@ withUser("the host in the popup", (world) => {
     assert.equal(events.filter(({ event }) => event === "grant.approved").length, 2);
   });
 
+  test("stored values that cannot be read are kept, and the other rules and saving go on", async () => {
+    const inStorage = async (method, values) =>
+      (await world.user.popup()).evaluateAsPage(
+        (method, json) => window.browser.storage.local[method](window.JSON.parse(json)),
+        method,
+        JSON.stringify(values ?? null),
+      );
+    const good = { id: "good", name: "Good", expression: "FALSE", capabilities: ["READ"] };
+    const rules = { version: 1, rules: [good, { ...good, id: "bad", name: "Bad", expression: "host(" }] };
+    const audit = '{"version":2}';
+    await press("Stop", "Stopped");
+    // A reload drops the pending write of the log.
+    await restartExtension();
+    await inStorage("set", { rules, audit });
+    await (await restartExtension()).sees("could not be read", "[role=alert]");
+    await press("Start", "Running");
+    const options = await world.user.options();
+    await options.sees("“Bad”", "[role=alert]");
+    await options.click("On", ".rule:last-child");
+    await options.sees("Good", ".rule.off");
+    await until(async () => (await inStorage("get")).audit.includes("rules.changed"));
+    const stored = await inStorage("get");
+    assert.deepEqual(stored.rules.rules, [{ ...good, enabled: false, mode: "loose" }]);
+    assert.equal(JSON.parse(stored.audit).version, 1);
+    assert.deepEqual(
+      stored.unread.map(({ value }) => value),
+      [rules, audit],
+    );
+    await world.user.closePopup();
+    await options.click("Discard");
+    await options.sees("version 2", "[role=alert]");
+    await options.click("Discard");
+    await until(async () => (await inStorage("get")).unread.length === 0);
+  });
+
   test("a port in use or a bad config shows its reason, and the file stays as it was", async (t) => {
     const path = join(world.home, ".config/dombridge/config.json");
     const good = await readFile(path, "utf8");

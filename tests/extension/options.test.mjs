@@ -138,7 +138,8 @@ withUser("options page", (world) => {
     await options.click("Refresh");
     await options.sees("read", "#audit tbody tr");
     await options.click("Export", "#audit");
-    const { events } = await downloaded("dombridge-audit.json");
+    const { version, events } = await downloaded("dombridge-audit.json");
+    assert.equal(version, 1);
     assert.deepEqual(
       events.slice(0, 2).map(({ event, tool, origin }) => [event, tool, origin]),
       [

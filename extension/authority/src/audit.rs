@@ -4,11 +4,15 @@ use std::collections::VecDeque;
 
 use dombridge_protocol::Code;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::{Place, Request, Subject, Terms};
 
 /// Calls and decisions each get this many, so that a flood of calls cannot push out who was allowed what.
 pub const CAPACITY: usize = 1000;
+
+/// Of the stored log, and of its export.
+const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Event {
@@ -90,7 +94,15 @@ impl Details {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Log {
     last_id: u64,
     calls: VecDeque<Entry>,
@@ -98,6 +110,26 @@ pub struct Log {
 }
 
 impl Log {
+    /// The stored form. One string costs Firefox far less to store than thousands of objects.
+    pub fn write(&self) -> String {
+        serde_json::to_string(&Versioned { version: VERSION, content: self }).unwrap_or_default()
+    }
+
+    /// The error is a sentence for the user.
+    pub fn read(text: &str) -> Result<Self, String> {
+        let damaged = |cause| format!("It is damaged: {cause}.");
+        let Versioned { version, content } =
+            serde_json::from_str::<Versioned<Value>>(text).map_err(damaged)?;
+        if version != VERSION {
+            return Err(format!("It has format version {version}, and this dombridge reads {VERSION}."));
+        }
+        Self::deserialize(content).map_err(damaged)
+    }
+
+    pub fn export(&self) -> Value {
+        json!({ "version": VERSION, "events": self.entries(None) })
+    }
+
     pub fn record(&mut self, at: String, event: Event, details: Details) {
         let is_call = matches!(event, Event::CallDone | Event::CallFailed | Event::CallDenied);
         let entries = if is_call { &mut self.calls } else { &mut self.decisions };

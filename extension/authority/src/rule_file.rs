@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::rules::check;
 use crate::{Rule, RuleFault, RuleSet};
 
 const VERSION: u64 = 1;
@@ -13,10 +14,15 @@ pub fn write(rules: &RuleSet) -> Value {
 
 /// Takes `{version, rules}`, and also `{rules}` and a bare list, as ff-mcp stores them.
 pub fn read(file: &Value) -> Result<Vec<Rule>, RuleFault> {
-    let numbered = |(index, entry)| {
-        read_one(entry).map_err(|cause| RuleFault(format!("Rule {}: {cause}.", index + 1)))
-    };
+    let numbered =
+        |(index, entry)| read_one(entry).map_err(|cause| RuleFault(format!("Rule {}: {cause}.", index + 1)));
     entries(file)?.iter().enumerate().map(numbered).collect()
+}
+
+/// The valid rules of a file that is refused as a whole. Rules only allow, so losing one widens nothing.
+pub fn salvage(file: &Value) -> Vec<Rule> {
+    let rules = entries(file).into_iter().flatten().filter_map(|entry| read_one(entry).ok());
+    rules.filter_map(|mut rule| check(&mut rule).is_ok().then_some(rule)).collect()
 }
 
 fn entries(file: &Value) -> Result<&Vec<Value>, RuleFault> {

@@ -96,7 +96,7 @@ impl RuleSet {
     }
 }
 
-fn check(rule: &mut Rule) -> Result<Expression, RuleFault> {
+pub(crate) fn check(rule: &mut Rule) -> Result<Expression, RuleFault> {
     rule.name = rule.name.trim().to_owned();
     if rule.name.is_empty() {
         "Unnamed rule".clone_into(&mut rule.name);

@@ -179,8 +179,8 @@ fn an_approvals_rule_becomes_the_users_own_by_an_edit_and_not_by_its_switch() {
 fn narrowing_a_rule_ends_the_calls_that_it_no_longer_allows() {
     let upheld_after = |change: fn(&mut Rule)| {
         let mut authority = granting([ask(&[Read, Write], Persistent, Loose), ask(&[Interact], Once, Loose)]);
-        let passes =
-            ["wait_for", "set_text", "click"].map(|tool| authority.authorize("me", &site(), need(tool)).unwrap());
+        let passes = ["wait_for", "set_text", "click"]
+            .map(|tool| authority.authorize("me", &site(), need(tool)).unwrap());
         let mut rule = authority.rules.iter().next().unwrap().clone();
         change(&mut rule);
         authority.rules.put(vec![rule], String::new).unwrap();
@@ -223,12 +223,20 @@ fn calls_do_not_push_decisions_out_of_the_log() {
     log.record(String::new(), Event::Approved, Details::of("me"));
     (0..3 * CAPACITY).for_each(|_| log.record(String::new(), Event::CallDone, Details::of("another")));
     assert_eq!(log.entries(None).len(), CAPACITY + 1);
-    let stored: Log = serde_json::from_value(json!(log)).unwrap();
+    let stored = Log::read(&log.write()).unwrap();
     assert_eq!(stored.entries(None), log.entries(None));
     assert_eq!(
         stored.entries(Some("me")).iter().map(|entry| entry.event).collect::<Vec<_>>(),
         [Event::Approved]
     );
+}
+
+#[test]
+fn a_stored_log_is_read_only_whole_and_in_a_known_version() {
+    let text = r#"{"version":1,"lastId":7,"calls":[{"id":7,"at":"","event":"call.done"}],"decisions":[]}"#;
+    assert_eq!(Log::read(text).unwrap().write(), text);
+    assert!(Log::read(&text.replace(":1,", ":2,")).unwrap_err().contains("version 2"));
+    assert!(Log::read(&text.replace("done", "new")).unwrap_err().contains("call.new"));
 }
 
 #[test]
@@ -254,7 +262,10 @@ fn rule_files_are_read_in_any_encoding_and_only_in_a_known_version() {
         ("{}", "no list"),
         ("[{", "column 2"),
         ("[1]", "Rule 1"),
-        (r#"[{"expression": "TRUE", "capabilities": ["READ"], "clientId": "me"}]"#, "unknown field `clientId`"),
+        (
+            r#"[{"expression": "TRUE", "capabilities": ["READ"], "clientId": "me"}]"#,
+            "unknown field `clientId`",
+        ),
         (r#"[{"expression": "TRUE", "capabilities": ["READ"], "Mode": "strict"}]"#, "unknown field `Mode`"),
     ] {
         assert!(rule_file::import(file.as_bytes()).unwrap_err().0.contains(words), "{file}");

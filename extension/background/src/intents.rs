@@ -47,7 +47,14 @@ pub enum Intent {
         url: String,
     },
     ReadAudit,
+    ExportAudit,
     ClearAudit,
+    ExportUnread {
+        id: String,
+    },
+    DiscardUnread {
+        id: String,
+    },
 }
 
 #[derive(Deserialize)]
@@ -99,6 +106,12 @@ pub async fn carry_out(intent: Intent) -> Result<Value, String> {
         Intent::Inspect { draft, url } => return Ok(inspect(draft, &url)),
         Intent::TryAddress { url } => return try_address(&url),
         Intent::ReadAudit => return Ok(store::log(|log| json!(log.entries(None)))),
+        Intent::ExportAudit => return Ok(store::log(|log| log.export())),
+        Intent::ExportUnread { id } => {
+            let value = store::unread(|all| Some(all.iter().find(|each| each.id == id)?.value.clone()));
+            return value.ok_or_else(|| "This has been discarded.".into());
+        }
+        Intent::DiscardUnread { id } => store::discard_unread(&id).await,
         Intent::ClearAudit => {
             store::log(|log| log.clear());
             store::save_log().await;

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use crate::firefox::{self, PortId};
 use crate::state::authority;
-use crate::{host, store};
+use crate::host;
+use crate::store::{self, Unread};
 
 thread_local!(static VIEWS: RefCell<BTreeSet<PortId>> = RefCell::default());
 
@@ -27,6 +28,7 @@ pub fn refresh() {
         let state = json!({
             "host": host::status(),
             "problem": store::problem(),
+            "unread": store::unread(|all| all.iter().map(summary).collect::<Vec<_>>()),
             "requests": requests(),
             "grants": grants(),
             "builtInRule": built_in::rule(),
@@ -35,6 +37,10 @@ pub fn refresh() {
         });
         firefox::send_text(port, &state);
     }
+}
+
+fn summary(Unread { id, key, reason, .. }: &Unread) -> Value {
+    json!({ "id": id, "key": key, "reason": reason })
 }
 
 /// With the `persistent` ones, which are the rules that name a client.

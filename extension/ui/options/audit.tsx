@@ -22,7 +22,7 @@ export function AuditLog({ state }: { state: State }) {
         <button
           type="button"
           onClick={() =>
-            send({ kind: "read_audit" }).then((events) => download("dombridge-audit.json", { events }))
+            send({ kind: "export_audit" }).then((file) => download("dombridge-audit.json", file))
           }
         >
           Export

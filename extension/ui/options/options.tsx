@@ -5,6 +5,7 @@ import { Alert, Brand, ScriptReminder } from "../shared/parts.tsx";
 import { AuditLog } from "./audit.tsx";
 import { Rules } from "./rules.tsx";
 import { TryAddress } from "./try-address.tsx";
+import { UnreadNote } from "./unread.tsx";
 import "./options.css";
 
 function Options() {
@@ -15,6 +16,9 @@ function Options() {
       {state && (
         <main>
           <Alert text={state.problem} />
+          {state.unread.map((unread) => (
+            <UnreadNote key={unread.id} unread={unread} />
+          ))}
           <ScriptReminder state={state} />
           <Rules state={state} />
           <TryAddress state={state} />

@@ -37,6 +37,7 @@ function Popup() {
       </Brand>
       <main>
         <Alert text={host.state === "failed" ? host.reason : state.problem} />
+        {state.unread.length > 0 && <Alert text="Some saved data could not be read. See Rules and log." />}
         {host.state === "stopped" && (
           <p class="muted">No client can reach Firefox until you start dombridge.</p>
         )}

@@ -46,9 +46,17 @@ export type Host =
   | { state: "failed"; reason: string }
   | ({ state: "listening" } & Endpoint);
 
+/** A stored value that could not be read, and was set aside. */
+export interface Unread {
+  id: string;
+  key: "rules" | "audit";
+  reason: string;
+}
+
 export interface State {
   host: Host;
   problem: string | null;
+  unread: Unread[];
   requests: Access[];
   grants: Access[];
   builtInRule: Rule;
@@ -81,8 +89,9 @@ export interface AuditEntry extends Partial<Terms> {
 }
 
 export type Intent =
-  | { kind: "start" | "stop" | "revoke_everything" | "export_rules" | "read_audit" | "clear_audit" }
-  | { kind: "deny" | "revoke" | "delete_rule"; id: string }
+  | { kind: "start" | "stop" | "revoke_everything" | "export_rules" }
+  | { kind: "read_audit" | "export_audit" | "clear_audit" }
+  | { kind: "deny" | "revoke" | "delete_rule" | "export_unread" | "discard_unread"; id: string }
   | { kind: "approve"; id: string; terms: Terms }
   | { kind: "save_rule"; rule: Rule }
   | { kind: "import_rules"; bytes: number[] }
