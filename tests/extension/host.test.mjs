@@ -139,4 +139,23 @@ withUser("the host in the popup", (world) => {
     await writeFile(path, good);
     await press("Start", "Running");
   });
+
+  test("a managed rule for one client shows as its grant, which cannot be revoked", async (t) => {
+    const path = join(world.home, ".mozilla/managed-storage/bridge@dombridge.json");
+    const rule = {
+      id: "it",
+      name: "From IT",
+      expression: "FALSE",
+      capabilities: ["READ"],
+      client: "default",
+    };
+    await writeFile(path, JSON.stringify({ ...JSON.parse(await readFile(path)), data: { rules: [rule] } }));
+    const popup = await restartExtension();
+    await popup.sees("From IT", ".grants li:last-child");
+    assert.equal(await popup.text(".grants li:last-child button"), null);
+    const client = await connectFromPopup(t);
+    const { id, managed } = (await client.call("browser_grants")).grants.at(-1);
+    assert.deepEqual([id, managed], ["it", true]);
+    assert.equal((await client.call("browser_revoke", { grant_id: id })).revoked, false);
+  });
 });

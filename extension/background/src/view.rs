@@ -8,8 +8,8 @@ use dombridge_protocol::catalogue::browser::Lifetime;
 use serde_json::{Value, json};
 
 use crate::firefox::{self, PortId};
-use crate::state::authority;
 use crate::host;
+use crate::state::authority;
 use crate::store::{self, Unread};
 
 thread_local!(static VIEWS: RefCell<BTreeSet<PortId>> = RefCell::default());
@@ -47,17 +47,20 @@ fn summary(Unread { id, key, reason, .. }: &Unread) -> Value {
 pub fn grants() -> Vec<Value> {
     let temporary =
         |Grant { id, client, place, terms, .. }: &Grant| record(id, client, terms, location(place));
-    let persistent = |rule: &Rule| {
+    let persistent = |rule: &Rule, managed: bool| {
         let terms = Terms {
             capabilities: rule.capabilities.clone(),
             lifetime: Lifetime::Persistent,
             mode: rule.mode,
         };
         let client = rule.client.as_ref().filter(|_| rule.enabled)?;
-        Some(record(&rule.id, client, &terms, json!({ "name": rule.name, "expression": rule.expression })))
+        let about = json!({ "name": rule.name, "expression": rule.expression, "managed": managed });
+        Some(record(&rule.id, client, &terms, about))
     };
     authority(|all| {
-        all.grants().iter().map(temporary).chain(all.rules.iter().filter_map(persistent)).collect()
+        let own = all.rules.iter().filter_map(|rule| persistent(rule, false));
+        let managed = all.managed.iter().filter_map(|rule| persistent(rule, true));
+        all.grants().iter().map(temporary).chain(own).chain(managed).collect()
     })
 }
 

@@ -86,9 +86,13 @@ function GrantRow({ grant }: { grant: Access }) {
         </div>
         <Chips {...grant} />
       </div>
-      <button type="button" onClick={() => send({ kind: "revoke", id: grant.id })}>
-        Revoke
-      </button>
+      {grant.managed ? (
+        <span class="muted">Managed</span>
+      ) : (
+        <button type="button" onClick={() => send({ kind: "revoke", id: grant.id })}>
+          Revoke
+        </button>
+      )}
     </li>
   );
 }

@@ -20,6 +20,8 @@ export interface Access extends Terms {
   frame?: boolean;
   /** Of the rule behind a persistent grant. */
   name?: string;
+  /** That rule is one that the user cannot revoke. */
+  managed?: boolean;
   /** The address that the client wants to open in a new tab. */
   open?: string;
   reason?: string;
