@@ -132,6 +132,64 @@ inBrowsers(
       assert.match(requests.map(({ range }) => range).join(), /^,bytes=\d{7}-$/);
     });
 
+    /** A page whose downloads stay in the cache, because no engine starts that could refuse them. */
+    async function withoutEngine(t, models, html = "") {
+      const headers = { "content-security-policy": "worker-src 'self' data:" };
+      const opened = await openWithModels(world, models, { html, headers, mode: "strict" });
+      t.after(() => opened.page.close());
+      return {
+        ...opened,
+        fetch: async (name) => assert.match(await opened.failure(`llm.load("${name}")`), /did not start/),
+        cached: () => opened.python("out = {m.name: m.size for m in await llm.list() if m.cached}"),
+        async remove(name) {
+          const deleted = opened.python(`out = await llm.delete("${name}")`);
+          await press(opened.page, "Delete");
+          assert.equal(await deleted, true);
+        },
+      };
+    }
+
+    test("the cache knows a file by its digest, or else by its resolved address", async (t) => {
+      for (const folder of ["a", "b"]) world.site.route(`/${folder}/m.gguf`, (_, reply) => reply.end(HOLLOW));
+      const a = await withoutEngine(t, { m: { url: "m.gguf" }, pin: { url: "m.gguf", sha256 } }, "<base href=/a/>");
+      for (const name of ["m", "pin"]) await a.fetch(name);
+      const models = {
+        m: { url: "m.gguf" },
+        moved: { url: "/a/m.gguf" },
+        mirror: { url: "/mirror.gguf", sha256 },
+        faulty: { uri: "m.gguf" },
+      };
+      const b = await withoutEngine(t, models, "<base href=/b/>");
+      const both = { moved: HOLLOW.length, mirror: HOLLOW.length };
+      assert.deepEqual(await b.cached(), both);
+      assert.equal(await b.python(`out = await llm.delete("m")`), false, "its old file has another name now");
+      assert.deepEqual(await b.cached(), both);
+      for (const name of Object.keys(both)) await b.remove(name);
+      await cacheIsEmpty();
+    });
+
+    test("a file whose label cannot be read is listed, and can be deleted", async (t) => {
+      const other = await withoutEngine(t, {});
+      await other.page.evaluate(async () => {
+        const origin = await navigator.storage.getDirectory();
+        const root = await origin.getDirectoryHandle("dombridge-models", { create: true });
+        for (const [key, label] of [
+          ["damaged", "{"],
+          ["newer", '{"version":2,"name":"m","size":4}'],
+        ]) {
+          const folder = await root.getDirectoryHandle(key, { create: true });
+          for (const [name, text] of Object.entries({ "model.gguf": "GGUF", "label.json": label })) {
+            const writer = await (await folder.getFileHandle(name, { create: true })).createWritable();
+            await writer.write(text);
+            await writer.close();
+          }
+        }
+      });
+      assert.deepEqual(await other.cached(), { damaged: 4, newer: 4 });
+      for (const name of ["damaged", "newer"]) await other.remove(name);
+      await cacheIsEmpty();
+    });
+
     test("a model that the device cannot hold is refused before its download", async () => {
       stall(4.9e9);
       assert.match(

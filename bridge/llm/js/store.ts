@@ -43,10 +43,15 @@ async function sweep(): Promise<void> {
   }
 }
 
-export async function labels(): Promise<string[]> {
+/** JSON: the key, the size and the label's text of each finished folder. */
+export async function entries(): Promise<string> {
   await sweep();
-  const files = await Promise.all((await keys()).map((key) => read(key, LABEL)));
-  return Promise.all(files.filter((file) => file !== undefined).map((file) => file.text()));
+  const found = [];
+  for (const key of await keys()) {
+    const label = await read(key, LABEL);
+    if (label) found.push([key, (await read(key, WEIGHTS))?.size ?? 0, await label.text()]);
+  }
+  return JSON.stringify(found);
 }
 
 export async function freeSpace(): Promise<number> {

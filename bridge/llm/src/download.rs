@@ -171,8 +171,7 @@ impl Download<'_> {
         if self.file.sha256.as_ref().is_some_and(|expected| *expected != digest) {
             return Err(corrupt(self.name, "its SHA-256 is not the expected one"));
         }
-        let (key, name) = (store::key_of(self.file), self.name.to_owned());
-        Ok(Label { key, name, size: arrival.received, trained_context: header.trained_context })
+        Ok(Label { version: store::LABEL_VERSION, name: self.name.to_owned(), size: arrival.received, trained_context: header.trained_context })
     }
 
     fn cut(&self, arrival: &Arrival) -> Error {

@@ -99,8 +99,18 @@ impl Exchange {
     }
 }
 
+/// The address as `fetch` reads it in this page.
+fn resolve(url: &str) -> Option<Url> {
+    let page = web_sys::window().and_then(|window| window.document()?.base_uri().ok()?).unwrap_or_default();
+    Url::new_with_base(url, &page).ok()
+}
+
+/// What a request for this address asks for.
+pub fn absolute(url: &str) -> String {
+    resolve(url).inspect(|url| url.set_hash("")).map_or_else(|| url.to_owned(), |url| url.href())
+}
+
 /// All that messages say of an address, since its path or query can hold a token.
 pub fn host_of(url: &str) -> String {
-    let page = web_sys::window().and_then(|window| window.document()?.base_uri().ok()?).unwrap_or_default();
-    Url::new_with_base(url, &page).map_or_else(|_| "an invalid address".to_owned(), |url| url.host())
+    resolve(url).map_or_else(|| "an invalid address".to_owned(), |url| url.host())
 }

@@ -5,46 +5,55 @@ use dombridge_protocol::{Code, Result};
 
 use crate::caller::Caller;
 use crate::seats;
-use crate::sources::Source;
-use crate::store::{self, Shelf};
+use crate::sources::{Source, Sources};
+use crate::store::{self, Entry, Shelf};
 use crate::view::size_in_words;
 
 pub async fn list(caller: &Caller) -> Result<Vec<Listed>> {
-    let labels = store::labels().await?;
-    let (mut listed, mut named) = (Vec::new(), Vec::new());
-    for name in caller.sources.names() {
-        let source = caller.sources.resolve(name)?;
+    let (entries, sources) = (store::entries().await?, &caller.sources);
+    let named = sources.names().into_iter().map(|name| {
+        let source = sources.resolve(name);
         let (key, size) = match &source {
-            Source::File(file) => (store::key_of(file), file.size),
-            Source::Endpoint(_) => Default::default(),
+            Ok(Source::File(file)) => (store::key_of(file), file.size),
+            _ => Default::default(),
         };
-        let cached = labels.iter().find(|label| label.key == key).map(|label| label.size);
-        let (name, title) = (name.to_owned(), source.title().to_owned());
-        listed.push(Listed { name, title, size: cached.or(size), cached: cached.is_some() });
-        named.push(key);
-    }
-    // Files that were loaded by address, or whose name the page has since dropped or given to another.
-    let others = labels.into_iter().filter(|label| !named.contains(&label.key));
-    listed.extend(others.map(|label| Listed {
-        name: label.name,
-        title: "an earlier download".to_owned(),
-        size: Some(label.size),
-        cached: true,
-    }));
-    Ok(listed)
+        let cached = entries.iter().find(|entry| entry.key == key && entry.label.is_some());
+        Listed {
+            name: name.to_owned(),
+            title: source.as_ref().map_or("an invalid entry", Source::title).to_owned(),
+            size: cached.map(|entry| entry.size).or(size),
+            cached: cached.is_some(),
+        }
+    });
+    let others = entries.iter().filter_map(|entry| {
+        let name = leftover_name(entry, sources)?.to_owned();
+        Some(Listed { name, title: "an earlier download".to_owned(), size: Some(entry.size), cached: true })
+    });
+    Ok(named.chain(others).collect())
+}
+
+fn key_of(name: &str, sources: &Sources) -> Option<String> {
+    if let Ok(Source::File(file)) = sources.resolve(name) { Some(store::key_of(&file)) } else { None }
+}
+
+/// What to call a file that no name loads: it came by address, its name has gone or moved, or its label is unread.
+fn leftover_name<'a>(entry: &'a Entry, sources: &Sources) -> Option<&'a str> {
+    let Some(label) = &entry.label else { return Some(&entry.key) };
+    let is_named = sources.names().iter().any(|name| key_of(name, sources).as_ref() == Some(&entry.key));
+    (!is_named).then_some(&label.name)
 }
 
 pub async fn delete(name: &str, caller: &Caller) -> Result<bool> {
-    let source = caller.sources.resolve(name);
-    let key = if let Ok(Source::File(file)) = &source { store::key_of(file) } else { String::new() };
-    let mut labels = store::labels().await?;
-    labels.retain(|label| label.key == key || label.name == name);
-    if labels.is_empty() {
-        return source.map(|_| false);
+    let (mut entries, key) = (store::entries().await?, key_of(name, &caller.sources));
+    entries.retain(|entry| {
+        key.as_ref() == Some(&entry.key) || leftover_name(entry, &caller.sources) == Some(name)
+    });
+    if entries.is_empty() {
+        return caller.sources.resolve(name).map(|_| false);
     }
     // Untrusted code must not cost the visitor a download.
     if !caller.sources.trusts_the_code() {
-        let size = size_in_words(labels.iter().map(|label| label.size).sum());
+        let size = size_in_words(entries.iter().map(|entry| entry.size).sum());
         let question = words!(
             "Delete the model \"{name}\" ({size}) from this browser?",
             "Das Modell „{name}“ ({size}) aus diesem Browser löschen?"
@@ -54,9 +63,9 @@ pub async fn delete(name: &str, caller: &Caller) -> Result<bool> {
             return Err(Code::Denied.error(format!("{mode} mode deletes a model only if the visitor agrees")));
         }
     }
-    for label in labels {
-        Shelf::new(&label.key).clear().await?;
-        seats::unload(&label.key);
+    for entry in entries {
+        Shelf::new(&entry.key).clear().await?;
+        seats::unload(&entry.key);
     }
     Ok(true)
 }

@@ -1,19 +1,19 @@
 //! The cache of model files. Only a file that arrived whole and passed its checks gets a label.
 
 use dombridge_protocol::{Code, Error, Result};
-use js_sys::{Array, Uint8Array};
+use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
-use crate::http::Thrown;
+use crate::http::{self, Thrown};
 use crate::sources::File;
 
 #[wasm_bindgen(raw_module = "#bridge/llm/js/store.ts")]
 extern "C" {
-    #[wasm_bindgen(catch, js_name = labels)]
-    async fn stored_labels() -> std::result::Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = entries)]
+    async fn stored_entries() -> std::result::Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = freeSpace)]
     async fn estimate_free_space() -> std::result::Result<JsValue, JsValue>;
 
@@ -37,13 +37,23 @@ extern "C" {
     fn release(this: &Place);
 }
 
+pub const LABEL_VERSION: u32 = 1;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Label {
-    pub key: String,
+    pub version: u32,
     /// The name under which it was first loaded.
     pub name: String,
     pub size: u64,
     pub trained_context: Option<u32>,
+}
+
+/// A folder of the cache.
+pub struct Entry {
+    pub key: String,
+    pub size: u64,
+    /// `None` if it is damaged or of another version. The file can then be deleted, but not used.
+    pub label: Option<Label>,
 }
 
 pub struct Stored {
@@ -51,27 +61,30 @@ pub struct Stored {
     pub weights: Blob,
 }
 
+/// A file with a digest is the same wherever it comes from.
 pub fn key_of(file: &File) -> String {
-    let digest =
-        Sha256::new().chain_update(&file.url).chain_update(file.sha256.as_deref().unwrap_or_default());
-    hexadecimal(&digest.finalize()[..16])
+    match &file.sha256 {
+        Some(digest) => format!("sha256-{digest}"),
+        None => format!("url-{}", hexadecimal(&Sha256::digest(http::absolute(&file.url))[..16])),
+    }
 }
 
 pub fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub async fn labels() -> Result<Vec<Label>> {
-    let labels: Array = stored_labels().await.map_err(failure)?.unchecked_into();
-    Ok(labels.iter().filter_map(|label| parse(&label)).collect())
+pub async fn entries() -> Result<Vec<Entry>> {
+    let json = stored_entries().await.map_err(failure)?.as_string().unwrap_or_default();
+    let found: Vec<(String, u64, String)> = serde_json::from_str(&json).unwrap_or_default();
+    Ok(found.into_iter().map(|(key, size, label)| Entry { key, size, label: parse(&label) }).collect())
 }
 
 pub async fn free_space() -> Option<u64> {
     estimate_free_space().await.ok()?.as_f64().map(|bytes| bytes as u64)
 }
 
-fn parse(label: &JsValue) -> Option<Label> {
-    serde_json::from_str(&label.as_string()?).ok()
+fn parse(label: &str) -> Option<Label> {
+    serde_json::from_str(label).ok().filter(|label: &Label| label.version == LABEL_VERSION)
 }
 
 pub fn disk_full(detail: &str) -> Error {
@@ -101,7 +114,7 @@ impl Shelf {
 
     /// A file that no longer matches its label counts as missing.
     pub async fn find(&self) -> Result<Option<Stored>> {
-        let label = parse(&self.0.label().await.map_err(failure)?);
+        let label = self.0.label().await.map_err(failure)?.as_string().and_then(|text| parse(&text));
         let weights = self.0.weights().await.map_err(failure)?.dyn_into::<Blob>().ok();
         let stored = label.zip(weights).map(|(label, weights)| Stored { label, weights });
         Ok(stored.filter(|stored| stored.weights.size() as u64 == stored.label.size))
