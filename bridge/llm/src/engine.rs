@@ -44,7 +44,18 @@ pub struct Engine {
 enum Refusal {
     NotStarted(String),
     OutOfMemory,
+    /// The GPU did not take it, and it is too large for the CPU.
+    NeedsGpu,
     BadFile(String),
+    /// Nothing points at the file.
+    Crashed(String),
+}
+
+impl Refusal {
+    /// For a failure on the GPU that the CPU cannot make up for.
+    fn without_fallback(self) -> Self {
+        if matches!(self, Self::NotStarted(_)) { self } else { Self::NeedsGpu }
+    }
 }
 
 impl Engine {
@@ -68,16 +79,22 @@ impl Engine {
         let context = file.context.min(stored.label.trained_context.unwrap_or(u32::MAX));
         let mut attempt = Self::load(&stored, context, device.has_gpu).await;
         if attempt.is_err() && device.has_gpu {
-            if !Device::fits_on_cpu(stored.label.size) {
-                return Err(too_big(name, "the GPU could not load it"));
-            }
-            attempt = Self::load(&stored, context, false).await;
+            attempt = if Device::fits_on_cpu(stored.label.size) {
+                Self::load(&stored, context, false).await
+            } else {
+                attempt.map_err(Refusal::without_fallback)
+            };
         }
         match attempt {
             Ok(engine) => Ok(engine),
             Err(Refusal::OutOfMemory) => {
                 Err(too_big(name, &format!("memory ran out for it and a context of {context} tokens")))
             }
+            Err(Refusal::NeedsGpu) => Err(too_big(name, "the GPU could not load it")),
+            Err(Refusal::Crashed(reason)) => Err(Code::Unavailable.error(format!(
+                "the model engine failed while loading \"{name}\" ({reason}); try again, or remove the file with \
+                 `llm.delete(name)`"
+            ))),
             Err(Refusal::BadFile(reason)) => shelf.clear().await.and(Err(corrupt(name, &reason))),
             Err(Refusal::NotStarted(reason)) => Err(Code::Unavailable.error(format!(
                 "the model engine did not start ({reason}); the page must serve wllama.wasm beside dombridge.js, \
@@ -159,8 +176,22 @@ fn refusal(log: &str, thrown: &str) -> Refusal {
         Refusal::OutOfMemory
     } else if !log.contains("Loading model...") {
         Refusal::NotStarted(excerpt(thrown))
+    } else if let Some((_, reason)) = log.lines().find_map(|line| line.split_once("error loading model: ")) {
+        Refusal::BadFile(excerpt(reason))
     } else {
-        let reason = log.lines().find_map(|line| line.split_once("error loading model: "));
-        Refusal::BadFile(excerpt(reason.map_or(thrown, |(_, reason)| reason)))
+        Refusal::Crashed(excerpt(thrown))
     }
+}
+
+#[test]
+fn only_a_fault_that_llama_cpp_names_condemns_the_file() {
+    let named = refusal("Loading model...\nload: error loading model: unknown architecture", "");
+    assert_eq!(named, Refusal::BadFile("unknown architecture".into()));
+    assert_eq!(refusal("Loading model...", "unreachable"), Refusal::Crashed("unreachable".into()));
+}
+
+#[test]
+fn an_engine_that_did_not_start_says_nothing_about_the_gpu() {
+    assert_eq!(refusal("", "404").without_fallback(), Refusal::NotStarted("404".into()));
+    assert_eq!(refusal("Loading model...", "unreachable").without_fallback(), Refusal::NeedsGpu);
 }
