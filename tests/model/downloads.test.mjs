@@ -116,8 +116,10 @@ inBrowsers(
       }
     });
 
-    test("a download that breaks goes on where it was", async () => {
+    test("a download that breaks goes on where it was, even if the first tries fail", async () => {
       script(async (request, response) => {
+        if (requests.length === 2) return response.writeHead(503).end();
+        if (requests.length === 3) return response.destroy();
         const from = Number(/\d+/.exec(request.headers.range) ?? 0);
         response.writeHead(from ? 206 : 200, {
           "content-length": HOLLOW.length - from,
@@ -129,7 +131,7 @@ inBrowsers(
         response.destroy();
       });
       assert.match(await failure(`llm.load("pinned")`), REACHES_THE_ENGINE);
-      assert.match(requests.map(({ range }) => range).join(), /^,bytes=\d{7}-$/);
+      assert.match(requests.map(({ range }) => range).join(), /^(,bytes=\d{7}-){3}$/);
     });
 
     /** A page whose downloads stay in the cache, because no engine starts that could refuse them. */
@@ -151,7 +153,11 @@ inBrowsers(
 
     test("the cache knows a file by its digest, or else by its resolved address", async (t) => {
       for (const folder of ["a", "b"]) world.site.route(`/${folder}/m.gguf`, (_, reply) => reply.end(HOLLOW));
-      const a = await withoutEngine(t, { m: { url: "m.gguf" }, pin: { url: "m.gguf", sha256 } }, "<base href=/a/>");
+      const a = await withoutEngine(
+        t,
+        { m: { url: "m.gguf" }, pin: { url: "m.gguf", sha256 } },
+        "<base href=/a/>",
+      );
       for (const name of ["m", "pin"]) await a.fetch(name);
       const models = {
         m: { url: "m.gguf" },

@@ -1,6 +1,7 @@
 //! Brings a model file into the cache: consent, progress, checks, and going on after a break.
 
 use dombridge_protocol::{Code, Error, Result};
+use gloo_timers::future::TimeoutFuture;
 use js_sys::Uint8Array;
 use sha2::{Digest, Sha256};
 
@@ -13,7 +14,8 @@ use crate::store::{self, Label, Shelf, Stored};
 use crate::view::size_in_words;
 
 const ASK_ABOVE_BYTES: u64 = 500_000_000;
-const MOST_RESUMES: u32 = 8;
+/// The wait before each try to resume. Together they outlast a change of network.
+const RESUME_DELAYS_MS: [u32; 8] = [250, 500, 1000, 2000, 4000, 8000, 8000, 8000];
 
 pub struct Download<'a> {
     pub name: &'a str,
@@ -54,7 +56,7 @@ impl Download<'_> {
         }
         let resumable = exchange.header("accept-ranges").is_some_and(|unit| unit == "bytes")
             && exchange.header("content-encoding").is_none();
-        let mut resumes = 0..if resumable { MOST_RESUMES } else { 0 };
+        let mut delays = RESUME_DELAYS_MS.into_iter().filter(|_| resumable);
         loop {
             match exchange.next().await {
                 Ok(Some(bytes)) => {
@@ -62,11 +64,10 @@ impl Download<'_> {
                     shelf.write(&bytes).await?;
                 }
                 Ok(None) => return shelf.commit(self.verify(arrival)?).await,
-                Err(_) if resumes.next().is_some() => {
-                    exchange =
-                        self.resume(arrival.received, length).await.ok_or_else(|| self.cut(&arrival))?;
+                Err(_) => {
+                    let rest = self.resume(arrival.received, length, &mut delays).await;
+                    exchange = rest.ok_or_else(|| self.cut(&arrival))?;
                 }
-                Err(_) => return Err(self.cut(&arrival)),
             }
         }
     }
@@ -87,9 +88,15 @@ impl Download<'_> {
         }
     }
 
-    async fn resume(&self, from: u64, length: u64) -> Option<Exchange> {
-        let rest = Exchange::open(&self.file.url, &[("range", format!("bytes={from}-"))], None).await.ok()?;
-        (rest.status() == 206 && rest.length() == length.checked_sub(from)).then_some(rest)
+    async fn resume(&self, from: u64, length: u64, delays: impl Iterator<Item = u32>) -> Option<Exchange> {
+        for delay in delays {
+            TimeoutFuture::new(delay).await;
+            let answer = Exchange::open(&self.file.url, &[("range", format!("bytes={from}-"))], None).await;
+            if let Some(rest) = answer.ok().filter(|rest| !matches!(rest.status(), 429 | 500..)) {
+                return (rest.status() == 206 && rest.length() == length.checked_sub(from)).then_some(rest);
+            }
+        }
+        None
     }
 
     /// Called whenever the size becomes better known: from the name, the response, the header, the bytes.
@@ -171,7 +178,12 @@ impl Download<'_> {
         if self.file.sha256.as_ref().is_some_and(|expected| *expected != digest) {
             return Err(corrupt(self.name, "its SHA-256 is not the expected one"));
         }
-        Ok(Label { version: store::LABEL_VERSION, name: self.name.to_owned(), size: arrival.received, trained_context: header.trained_context })
+        Ok(Label {
+            version: store::LABEL_VERSION,
+            name: self.name.to_owned(),
+            size: arrival.received,
+            trained_context: header.trained_context,
+        })
     }
 
     fn cut(&self, arrival: &Arrival) -> Error {
