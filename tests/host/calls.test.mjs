@@ -160,6 +160,16 @@ test("a call that arrived late is sent again only if its client still waits", as
   assert.equal((await exchange("browser_tabs", {}, { tabs: [] })).request.tool, "tabs");
 });
 
+test("a newer extension's notice kinds and error codes lose no answer", async () => {
+  const notices = (kind) => [{ kind, message: "new" }];
+  const { structuredContent } = await exchange("dom_remove", TARGET, 1, notices("invented"));
+  assert.deepEqual(structuredContent, { value: 1, notices: notices("other") });
+  const failing = client.call("dom_remove", TARGET);
+  const outcome = { Err: { code: "invented", message: "its own words" } };
+  host.send(JSON.stringify({ kind: "answer", id: (await host.next()).id, outcome }));
+  assert.deepEqual(await failing, { code: "unavailable", message: "its own words" });
+});
+
 test("a malformed message ends its own call only", async () => {
   const doomed = client.call("dom_read", TARGET);
   const { id } = await host.next();

@@ -13,11 +13,11 @@ pub struct Error {
 }
 
 macro_rules! codes {
-    ($(#[doc = $meaning:literal] $variant:ident = $name:literal,)*) => {
+    ($(#[doc = $meaning:literal] $(#[$attribute:meta])? $variant:ident = $name:literal,)*) => {
         /// The closed vocabulary of failures. Programs match on these names.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub enum Code {
-            $(#[doc = $meaning] #[serde(rename = $name)] $variant,)*
+            $(#[doc = $meaning] #[serde(rename = $name)] $(#[$attribute])? $variant,)*
         }
 
         impl Code {
@@ -61,6 +61,8 @@ codes! {
     /// The caller was stopped or destroyed.
     Stopped = "stopped",
     /// Something that the call needs is missing here.
+    // A code from a newer release reads as this one, and keeps its message.
+    #[serde(other)]
     Unavailable = "unavailable",
 }
 

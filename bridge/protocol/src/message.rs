@@ -42,4 +42,7 @@ pub enum NoticeKind {
     NewTab,
     Dialog,
     Cut,
+    /// A kind from a newer release. The host, the wheel and the extension are updated separately.
+    #[serde(other)]
+    Other,
 }
