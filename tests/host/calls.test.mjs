@@ -144,6 +144,14 @@ test("a result that would flood a model is too_large, unless a program asks", as
   assert.ok((await result).structuredContent.value === text);
 });
 
+test("a model gets the end of a widget's long output, and is told so", async () => {
+  const status = { state: "done", stdout: `${"é".repeat(MIB / 2)}end`, error: null };
+  const { value, notices } = (await exchange("dom_widget_status", { tab_id: 1, ref: "@e1" }, status))
+    .structuredContent;
+  assert.ok(value.stdout === `${"é".repeat(99_998)}end`);
+  assert.deepEqual(notices, [{ kind: "cut", message: "stdout has only its last 200000 bytes" }]);
+});
+
 test("a call that arrived late is sent again only if its client still waits", async () => {
   const abort = new AbortController();
   const calling = assert.rejects(client.call("dom_click", TARGET, { signal: abort.signal }));

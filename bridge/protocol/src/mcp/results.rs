@@ -4,15 +4,20 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::McpTool;
-use crate::{Code, Effect, Error, McpShape, Notice, NoticeKind, Outcome, Reply, limits};
+use crate::catalogue::widget::WidgetStatus;
+use crate::{Code, Effect, Error, McpShape, Notice, NoticeKind, Outcome, Reply, Tool, limits};
 
 /// Where a result without `structuredContent` keeps its notices for programs.
 const NOTICES_KEY: &str = "dombridge/notices";
 
 impl McpTool {
     /// Refuses a reply that would flood a model's context. Outlines and images have limits of their own.
-    pub fn fit_for_model(&self, reply: Reply) -> Outcome {
-        let reads = matches!(self.source.spec.effect, Effect::Read | Effect::Script);
+    pub fn fit_for_model(&self, mut reply: Reply) -> Outcome {
+        let is_status = *self.source.spec == WidgetStatus::SPEC;
+        if is_status && limits::size(&reply.value) > limits::MCP_RESULT_BYTES {
+            keep_tails(&mut reply);
+        }
+        let reads = is_status || matches!(self.source.spec.effect, Effect::Read | Effect::Script);
         if reads && self.shape != McpShape::Text {
             limits::check_result(limits::size(&reply.value), limits::MCP_RESULT_BYTES)?;
         }
@@ -66,6 +71,22 @@ impl McpTool {
             _ => fields.into(),
         };
         Ok(Reply { value, notices })
+    }
+}
+
+/// A widget's status cannot be asked for in parts, so it is cut and not refused.
+fn keep_tails(Reply { value, notices }: &mut Reply) {
+    for (field, most) in [("/stdout", 200_000), ("/error/message", 20_000), ("/error/traceback", 20_000)] {
+        let Some(Value::String(text)) = value.pointer_mut(field) else { continue };
+        if text.len() > most {
+            let start = (text.len() - most..).find(|&start| text.is_char_boundary(start)).unwrap_or_default();
+            text.drain(..start);
+            let name = field[1..].replace('/', ".");
+            notices.push(Notice {
+                kind: NoticeKind::Cut,
+                message: format!("{name} has only its last {most} bytes"),
+            });
+        }
     }
 }
 
