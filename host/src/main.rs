@@ -21,7 +21,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use cli::Command;
-use install::{doctor, profiles, registration, setup};
+use install::{doctor, profiles, registration, setup, uninstall};
 
 fn main() -> ExitCode {
     let command = Command::from_arguments();
@@ -55,7 +55,7 @@ async fn run(command: Command) -> Result<()> {
         Command::InstallNative { executable, json } => {
             registration::install_native(executable.as_deref(), json)
         }
-        Command::Uninstall { profile, json } => registration::uninstall(profile.as_deref(), json),
+        Command::Uninstall { profile, json } => uninstall::run(profile.as_deref(), json),
         Command::Profiles { json } => profiles::list(json),
         Command::Doctor(options) => doctor::run(options).await,
         Command::Stdio { client } => stdio::run(client).await,

@@ -4,7 +4,8 @@ import { after, before, test } from "node:test";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { BINARY, connect } from "../support/mcp.mjs";
-import { newUser, occupyPort, run, startHost } from "./support.mjs";
+import { run } from "../support/system.mjs";
+import { newUser, occupyPort, startHost } from "./support.mjs";
 
 const MIB = 2 ** 20;
 const TARGET = { tab_id: 1, selector: "p" };

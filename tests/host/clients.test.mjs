@@ -5,8 +5,9 @@ import { test } from "node:test";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { BINARY, connect, overMcp } from "../support/mcp.mjs";
 import { ROOT } from "../support/site.mjs";
+import { run } from "../support/system.mjs";
 import { until } from "../support/until.mjs";
-import { isHost, ON_LINUX, processesIn, run } from "./support.mjs";
+import { isHost, ON_LINUX, processesIn } from "./support.mjs";
 
 const PYTHON = process.env.DOMBRIDGE_PYTHON;
 const COUNTER = `<h1>Count</h1><button onclick="this.textContent++">0</button>`;

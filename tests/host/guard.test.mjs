@@ -5,7 +5,8 @@ import { readFile, stat } from "node:fs/promises";
 import { request } from "node:http";
 import { test } from "node:test";
 import { connect } from "../support/mcp.mjs";
-import { newUser, occupyPort, put, startHost, TOKEN } from "./support.mjs";
+import { put } from "../support/system.mjs";
+import { newUser, occupyPort, startHost, TOKEN } from "./support.mjs";
 
 async function started(t, config) {
   const user = await newUser(t);

@@ -6,7 +6,8 @@ import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { BINARY } from "../support/mcp.mjs";
 import { ROOT } from "../support/site.mjs";
-import { newUser, ON_LINUX, put, run, TOKEN } from "./support.mjs";
+import { put, run } from "../support/system.mjs";
+import { newUser, ON_LINUX, TOKEN } from "./support.mjs";
 
 const XPI = "extensions/bridge@dombridge.xpi";
 const MANIFEST = "native-messaging-hosts/dombridge.json";

@@ -7,8 +7,9 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { BINARY, NEEDS_FIREFOX, startFirefox, startProgram } from "../support/mcp.mjs";
 import { startSite } from "../support/site.mjs";
+import { put } from "../support/system.mjs";
 import { until } from "../support/until.mjs";
-import { newUser, ON_LINUX, occupyPort, processesIn, put } from "./support.mjs";
+import { newUser, ON_LINUX, occupyPort, processesIn } from "./support.mjs";
 
 const skip = NEEDS_FIREFOX.skip || ON_LINUX.skip;
 

@@ -1,31 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { createServer } from "node:net";
-import { dirname, join } from "node:path";
-import { text } from "node:stream/consumers";
+import { join } from "node:path";
 import { BINARY, scratchHome } from "../support/mcp.mjs";
+import { put, run } from "../support/system.mjs";
 import { until } from "../support/until.mjs";
 
 export const TOKEN = "t".repeat(43);
-
-/** Runs a program to its end. */
-export async function run(program, args, { input = "", ...options } = {}) {
-  const child = spawn(program, args, options);
-  child.stdin.on("error", () => {}).end(input);
-  const [stdout, stderr, [code]] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, "exit"),
-  ]);
-  return { code, stdout, stderr };
-}
-
-export async function put(path, content, options) {
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, content, options);
-  return path;
-}
 
 /** A user with an empty home folder, which goes when the test ends. */
 export async function newUser(t) {

@@ -4,9 +4,9 @@ import { readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { after, before, test } from "node:test";
 import { build } from "vite";
-import { put } from "../host/support.mjs";
 import { inBrowsers } from "../support/browsers.mjs";
 import { ROOT, startSite } from "../support/site.mjs";
+import { put } from "../support/system.mjs";
 import { built, outside, succeed, VERSION } from "./support.mjs";
 
 const MODES = ["loose", "strict"];

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { run } from "../host/support.mjs";
 import { ROOT } from "../support/site.mjs";
+import { run } from "../support/system.mjs";
 
 export const DIST = process.env.DOMBRIDGE_DIST ?? join(ROOT, "dist");
 export const VERSION = /^version = "(.+)"/m.exec(await readFile(join(ROOT, "Cargo.toml"), "utf8"))[1];

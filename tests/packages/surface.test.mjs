@@ -4,9 +4,10 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { newUser, put } from "../host/support.mjs";
+import { newUser } from "../host/support.mjs";
 import { connect } from "../support/mcp.mjs";
 import { ROOT } from "../support/site.mjs";
+import { put } from "../support/system.mjs";
 import { built, DIST, pythonWith, succeed } from "./support.mjs";
 
 const BINARY = join(DIST, "dombridge");

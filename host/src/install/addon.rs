@@ -12,7 +12,7 @@ use zip::ZipArchive;
 
 use super::places::Places;
 use super::profiles::Profile;
-use super::registration::remove_if_there;
+use super::removal::remove_if_there;
 use super::{manifests, unsigned};
 use crate::assets;
 

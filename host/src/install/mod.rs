@@ -8,5 +8,7 @@ pub mod manifests;
 mod places;
 pub mod profiles;
 pub mod registration;
+mod removal;
 pub mod setup;
+pub mod uninstall;
 mod unsigned;

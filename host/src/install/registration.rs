@@ -1,15 +1,15 @@
-//! `dombridge install-native` and `dombridge uninstall`.
+//! Makes the host and its preset known to Firefox: `dombridge install-native`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use dombridge_client::Config;
 use serde_json::{Value, json};
 
 use super::manifests::{self, Manifest};
 use super::places::{Flavor, Places};
-use super::{addon, profiles};
+use super::profiles;
+use super::removal::remove_if_there;
 use crate::output;
 
 pub fn install_native(executable: Option<&Path>, json: bool) -> Result<()> {
@@ -47,47 +47,7 @@ pub(super) fn preset_autostart(places: &Places) -> Result<()> {
     Ok(())
 }
 
-pub fn uninstall(profile: Option<&str>, json: bool) -> Result<()> {
-    let places = Places::of_user()?;
-    let mut chosen = profiles::discover(&places);
-    if let Some(asked) = profile {
-        chosen = vec![profiles::named(asked, &chosen)?];
-    }
-    let mut removed = Vec::new();
-    for profile in &chosen {
-        removed.extend(addon::remove(profile)?);
-    }
-    let had_extension = !removed.is_empty();
-    let others_need_host =
-        profiles::discover(&places).iter().any(|other| other.extension != addon::State::Absent);
-    if !others_need_host {
-        removed.extend(remove_if_there(addon::unpacked_folder(&places, None))?);
-        for flavor in [Flavor::Firefox, Flavor::LibreWolf] {
-            removed.extend(unregister(&places, flavor)?);
-        }
-    }
-    let mut lines: Vec<_> = removed.iter().map(|path| format!("Removed {}", path.display())).collect();
-    if removed.is_empty() {
-        lines.push("Nothing was installed.".to_owned());
-    }
-    let mut advice = Vec::new();
-    if had_extension {
-        advice.push(
-            "If Firefox is open, it keeps its preferences: in about:config, reset \
-             xpinstall.signatures.required and extensions.autoDisableScopes, then restart it."
-                .to_owned(),
-        );
-    }
-    advice.extend(
-        Some(Config::path()?)
-            .filter(|path| path.exists())
-            .map(|path| format!("Your tokens stay in {}.", path.display())),
-    );
-    output::report(json, json!({ "removed": removed, "notes": advice }), &[lines, advice].concat());
-    Ok(())
-}
-
-fn unregister(places: &Places, flavor: Flavor) -> Result<Vec<PathBuf>> {
+pub(super) fn unregister(places: &Places, flavor: Flavor) -> Result<Vec<PathBuf>> {
     let is_ours =
         manifests::read(&Manifest::Settings.path(places, flavor)).is_ok_and(|found| found == autostart());
     let mut removed = Vec::new();
@@ -98,15 +58,6 @@ fn unregister(places: &Places, flavor: Flavor) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(removed)
-}
-
-pub(super) fn remove_if_there(path: PathBuf) -> Result<Option<PathBuf>> {
-    if !path.exists() {
-        return Ok(None);
-    }
-    let removal = if path.is_dir() { std::fs::remove_dir_all(&path) } else { std::fs::remove_file(&path) };
-    removal.with_context(|| format!("cannot remove {}; close Firefox and try again", path.display()))?;
-    Ok(Some(path))
 }
 
 /// The builds that need manifests of their own.
