@@ -73,6 +73,18 @@ describe("set-up commands", ON_LINUX, () => {
     }
   });
 
+  test("uninstall keeps the host for a temporary add-on, until it is told to remove everything", async (t) => {
+    const user = await userOf(t, "157.0");
+    const { extension } = await user.json("setup", "--profile", "work", "--json");
+    const preset = user.at(".mozilla/managed-storage/bridge@dombridge.json");
+    await put(preset, JSON.stringify({ ...JSON.parse(await readFile(preset)), description: "Other words" }));
+    const present = () => [user.at(".mozilla", MANIFEST), extension.path, preset].map(existsSync);
+    assert.match((await user.run("uninstall", "--profile", "main")).stdout, /The host stays/);
+    assert.deepEqual(present(), [true, true, true]);
+    await user.run("uninstall");
+    assert.deepEqual(present(), [false, false, false]);
+  });
+
   test("a preference or preset that the user made stays", async (t) => {
     const user = await userOf(t, "153.0esr");
     const files = {

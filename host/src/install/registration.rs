@@ -48,8 +48,9 @@ pub(super) fn preset_autostart(places: &Places) -> Result<()> {
 }
 
 pub(super) fn unregister(places: &Places, flavor: Flavor) -> Result<Vec<PathBuf>> {
-    let is_ours =
-        manifests::read(&Manifest::Settings.path(places, flavor)).is_ok_and(|found| found == autostart());
+    // Only the data counts, because another release may have written the rest.
+    let found = manifests::read(&Manifest::Settings.path(places, flavor));
+    let is_ours = found.is_ok_and(|found| found["data"] == autostart()["data"]);
     let mut removed = Vec::new();
     for manifest in [Manifest::Host].into_iter().chain(is_ours.then_some(Manifest::Settings)) {
         removed.extend(remove_if_there(manifest.path(places, flavor))?);

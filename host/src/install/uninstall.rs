@@ -21,8 +21,11 @@ pub fn run(profile: Option<&str>, json: bool) -> Result<()> {
         removed.extend(addon::remove(profile)?);
     }
     let had_extension = !removed.is_empty();
-    let others_need_host =
-        profiles::discover(&places).iter().any(|other| other.extension != addon::State::Absent);
+    let all = profiles::discover(&places);
+    // A temporary add-on leaves no trace in its profile, so its unpacked folder is the only sign of it.
+    let mut unpacked = all.iter().map(Some).chain([None]).map(|other| addon::unpacked_folder(&places, other));
+    let others_need_host = all.iter().any(|other| other.extension != addon::State::Absent)
+        || (profile.is_some() && unpacked.any(|folder| folder.exists()));
     if !others_need_host {
         removed.extend(remove_if_there(addon::unpacked_folder(&places, None))?);
         for flavor in [Flavor::Firefox, Flavor::LibreWolf] {
@@ -30,10 +33,15 @@ pub fn run(profile: Option<&str>, json: bool) -> Result<()> {
         }
     }
     let mut lines: Vec<_> = removed.iter().map(|path| format!("Removed {}", path.display())).collect();
-    if removed.is_empty() {
+    if removed.is_empty() && !others_need_host {
         lines.push("Nothing was installed.".to_owned());
     }
     let mut advice = Vec::new();
+    if others_need_host {
+        advice.push(
+            "The host stays, since another profile may use it. Leave out --profile to remove it.".to_owned(),
+        );
+    }
     if had_extension {
         advice.push(
             "If Firefox is open, it keeps its preferences: in about:config, reset \
