@@ -97,6 +97,24 @@ describe("set-up commands", ON_LINUX, () => {
     for (const [path, content] of Object.entries(files)) assert.equal(await readFile(path, "utf8"), content);
   });
 
+  test("the user's own autoDisableScopes loses only the profile's scope, and comes back", async (t) => {
+    const user = await userOf(t, "153.0esr");
+    const line = (value) => `user_pref("extensions.autoDisableScopes", ${value});`;
+    for (const [own, needed] of [
+      [0, 0],
+      [3, 2],
+    ]) {
+      const prefsJs = await put(join(user.main, "prefs.js"), `${line(own)}\n`);
+      await user.run("setup");
+      const added = (await readFile(join(user.main, "user.js"), "utf8")).match(/^.*autoDisable.*;/m);
+      assert.equal(added?.[0] ?? line(own), line(needed));
+      // Firefox copies user.js to there.
+      await put(prefsJs, `${line(needed)}\n`);
+      await user.run("uninstall");
+      assert.equal(await readFile(prefsJs, "utf8"), `${line(own)}\n`);
+    }
+  });
+
   test("on release Firefox, setup unpacks the extension and explains about:debugging", async (t) => {
     const user = await userOf(t, "157.0");
     const { extension, notes, connection } = await user.json("setup", "--json");
@@ -141,8 +159,14 @@ describe("set-up commands", ON_LINUX, () => {
     await put(user.at(".config/ff-mcp/config.json"), JSON.stringify(theirs));
     assert.match((await user.run("setup")).stdout, /--import-ff-mcp/);
     assert.equal(JSON.parse(await readFile(user.config)).token, TOKEN);
-    await user.run("setup", "--import-ff-mcp");
-    assert.deepEqual(JSON.parse(await readFile(user.config)), { version: 1, ...theirs, clients: {} });
+    await user.configure({ allowed_origins: ["https://mine.example"] });
+    for (const _twice of [1, 2]) await user.run("setup", "--import-ff-mcp");
+    assert.deepEqual(JSON.parse(await readFile(user.config)), {
+      version: 1,
+      ...theirs,
+      allowed_origins: ["https://mine.example", "https://app.example"],
+      clients: {},
+    });
     assert.doesNotMatch((await user.run("setup")).stdout, /ff-mcp/);
   });
 

@@ -23,7 +23,12 @@ pub fn offer(config: &Path, agreed: bool) -> Result<Option<String>> {
     }
     let Config { token, port, allowed_origins, .. } = Config::read(&theirs)?;
     Config::update(config, |ours| {
-        (ours.token, ours.port, ours.allowed_origins) = (token, port, allowed_origins);
+        (ours.token, ours.port) = (token, port);
+        for origin in allowed_origins {
+            if !ours.allowed_origins.contains(&origin) {
+                ours.allowed_origins.push(origin);
+            }
+        }
         Ok(())
     })?;
     Ok(Some(format!(

@@ -5,49 +5,71 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use dombridge_client::files;
 
-const PREFERENCES: [&str; 2] = [
-    r#"user_pref("xpinstall.signatures.required", false);"#,
-    // 15 would start a file in the profile disabled.
-    r#"user_pref("extensions.autoDisableScopes", 14);"#,
-];
+const SIGNATURES: &str = "xpinstall.signatures.required";
+const DISABLED_SCOPES: &str = "extensions.autoDisableScopes";
+const ALL_SCOPES: i32 = 15;
+const PROFILE_SCOPE: i32 = 1;
+
 const MARK: &str = " // dombridge setup";
+/// Follows the mark, with the value that the user had in `prefs.js`.
+const FORMER: &str = ", was ";
 
 /// Adds to `user.js` what the user has not set already.
 pub fn allow(profile: &Path) -> Result<()> {
     let path = profile.join("user.js");
     let (mut text, saved) = (read(&path)?, read(&profile.join("prefs.js"))?);
-    let is_set =
-        |line: &str| lines(&text).chain(lines(&saved)).any(|present| present.starts_with(line.as_bytes()));
-    let missing: Vec<_> = PREFERENCES.into_iter().filter(|line| !is_set(line)).collect();
-    if missing.is_empty() {
+    let current = |name| value_in(&text, name).or_else(|| value_in(&saved, name));
+    let scopes = current(DISABLED_SCOPES).and_then(|value| value.parse().ok()).unwrap_or(ALL_SCOPES);
+    let mut added = String::new();
+    for (name, value) in [(SIGNATURES, "false"), (DISABLED_SCOPES, &(scopes & !PROFILE_SCOPE).to_string())] {
+        if current(name) != Some(value) {
+            let former = value_in(&saved, name).map(|former| format!("{FORMER}{former}")).unwrap_or_default();
+            added += &format!("{}{MARK}{former}\n", setting(name, value));
+        }
+    }
+    if added.is_empty() {
         return Ok(());
     }
     if text.last().is_some_and(|last| *last != b'\n') {
         text.push(b'\n');
     }
-    text.extend(missing.iter().flat_map(|line| format!("{line}{MARK}\n").into_bytes()));
+    text.extend(added.into_bytes());
     write(&path, &text)
 }
 
 /// Takes back the lines that [`allow`] added, and Firefox's copies of them in `prefs.js`.
 pub fn forbid(profile: &Path) -> Result<()> {
-    for line in PREFERENCES {
-        if strike(&profile.join("user.js"), &format!("{line}{MARK}"))? {
-            strike(&profile.join("prefs.js"), line)?;
-        }
+    let path = profile.join("user.js");
+    for line in lines(&read(&path)?).filter_map(|line| str::from_utf8(line.trim_ascii()).ok()) {
+        let Some(((ours, note), (name, _))) = line.split_once(MARK).zip(parse(line)) else { continue };
+        let former = note.strip_prefix(FORMER).map(|value| setting(name, value) + "\n");
+        replace_line(&profile.join("prefs.js"), ours, &former.unwrap_or_default())?;
+        replace_line(&path, line, "")?;
     }
     Ok(())
 }
 
-fn strike(path: &Path, unwanted: &str) -> Result<bool> {
+fn setting(name: &str, value: &str) -> String {
+    format!("user_pref(\"{name}\", {value});")
+}
+
+/// The name and the value that a line sets.
+fn parse(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.trim().strip_prefix("user_pref(")?.split_once(')')?.0.split_once(',')?;
+    Some((name.trim().trim_matches(['"', '\'']), value.trim()))
+}
+
+fn value_in<'a>(text: &'a [u8], name: &str) -> Option<&'a str> {
+    let settings = lines(text).filter_map(|line| parse(line.utf8_chunks().next()?.valid()));
+    settings.filter(|(found, _)| *found == name).last().map(|(_, value)| value)
+}
+
+fn replace_line(path: &Path, old: &str, new: &str) -> Result<()> {
     let text = read(path)?;
-    let kept: Vec<u8> =
-        lines(&text).filter(|line| line.trim_ascii() != unwanted.as_bytes()).flatten().copied().collect();
-    let found = kept.len() < text.len();
-    if found {
-        write(path, &kept)?;
-    }
-    Ok(found)
+    let changed =
+        lines(&text).map(|line| if line.trim_ascii() == old.as_bytes() { new.as_bytes() } else { line });
+    let changed = changed.collect::<Vec<_>>().concat();
+    if changed == text { Ok(()) } else { write(path, &changed) }
 }
 
 /// Bytes and not text, so that the user's own lines stay as they are in any encoding.
