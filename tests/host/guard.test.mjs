@@ -123,7 +123,7 @@ for (const [content, reason] of [
   ['{"token": "short", "port": 0}', /too short/],
   ['{"port": 0}', /needs a string as "token"/],
   [`{"token": "${TOKEN}", "port": 70000}`, /0 to 65535/],
-  [`{"token": "${TOKEN}", "port": 0, "version": 2}`, /newer dombridge/],
+  [`{"token": "${TOKEN}", "port": 0, "version": 2}`, /version 2; install a newer dombridge$/],
   [`{"token": "${TOKEN}", "port": 0, "clients": {"twin": "${TOKEN}"}}`, /also that of "default"/],
 ]) {
   test(`a broken config tells the popup and doctor, and stays: ${reason.source}`, async (t) => {

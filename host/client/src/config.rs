@@ -60,7 +60,14 @@ impl Config {
             std::io::ErrorKind::NotFound => fault(path, "does not exist; run `dombridge setup`"),
             _ => fault(path, format!("cannot be read: {cause}")),
         })?;
-        Self::parse(&text).map_err(|reason| fault(path, format!("{reason}; correct it, or delete the file")))
+        let broken = |reason| fault(path, format!("{reason}; correct it, or delete the file"));
+        let keys: Map<String, Value> =
+            serde_json::from_str(&text).map_err(|cause| broken(format!("is not a JSON object: {cause}")))?;
+        let version = keys.get("version").and_then(Value::as_u64);
+        if let Some(version) = version.filter(|version| *version > FORMAT_VERSION.into()) {
+            return Err(fault(path, format!("has format version {version}; install a newer dombridge")));
+        }
+        Self::parse(keys).map_err(broken)
     }
 
     /// Never touches a file that exists, however broken.
@@ -113,15 +120,10 @@ impl Config {
         (serde_json::to_string_pretty(self).unwrap_or_default() + "\n").into_bytes()
     }
 
-    fn parse(text: &str) -> std::result::Result<Self, String> {
-        let mut others: Map<String, Value> =
-            serde_json::from_str(text).map_err(|cause| format!("is not a JSON object: {cause}"))?;
+    fn parse(mut others: Map<String, Value>) -> std::result::Result<Self, String> {
         let mut keys = Arguments::new("config", &mut others);
         let wrong = |key: &'static str, right: &'static str| move |_| format!("needs {right} as \"{key}\"");
-        let version: Option<u32> = keys.take("version").map_err(wrong("version", "a whole number"))?;
-        if let Some(version) = version.filter(|version| *version > FORMAT_VERSION) {
-            return Err(format!("has format version {version}, which takes a newer dombridge"));
-        }
+        keys.take::<Option<u32>>("version").map_err(wrong("version", "a whole number"))?;
         let token = keys.take("token").map_err(wrong("token", "a string"))?;
         let port: Option<_> = keys.take("port").map_err(wrong("port", "a number from 0 to 65535"))?;
         let origins: Option<_> =
