@@ -106,6 +106,11 @@ impl Config {
         })
     }
 
+    /// Where clients find the host, for this config at `path`.
+    pub fn port_in_use(&self, path: &Path) -> Option<u16> {
+        Some(self.port).filter(|port| *port != 0).or_else(|| Self::picked_port(path))
+    }
+
     /// The port that the host took last, if the config at `path` leaves the choice to it.
     pub fn picked_port(path: &Path) -> Option<u16> {
         files::read_text(&path.with_file_name("port")).ok()?.trim().parse().ok()

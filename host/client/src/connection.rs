@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use dombridge_protocol::mcp::{FOR_PROGRAM_KEY, McpTool};
+use dombridge_protocol::mcp::{self, FOR_PROGRAM_KEY, McpTool};
 use dombridge_protocol::native::MAX_PAYLOAD_BYTES;
 use dombridge_protocol::{Code, Error, Outcome, Result, Spec, excerpt};
 use rmcp::transport::streamable_http_client::{
@@ -38,8 +38,7 @@ impl Endpoint {
     pub fn configured(path: &Path, client: &str) -> Result<Self> {
         let config = Config::read(path)?;
         let token = config.token_of(client)?.to_owned();
-        let port = Some(config.port).filter(|port| *port != 0).or_else(|| Config::picked_port(path));
-        let port = port.ok_or_else(|| {
+        let port = config.port_in_use(path).ok_or_else(|| {
             Code::Unavailable.error(format!("the host has not picked its port yet; {START_ADVICE}"))
         })?;
         Ok(Self { url: Self::url_for(port), token })
@@ -109,6 +108,13 @@ impl Connection {
         let server = &self.post("initialize", params, Duration::from_secs(10)).await?["serverInfo"];
         let version = server["version"].as_str().filter(|_| server["name"] == "dombridge");
         version.map(str::to_owned).ok_or_else(|| self.stranger("it is another MCP server"))
+    }
+
+    /// Checks that a call gets through to the extension and back. It needs no grant.
+    pub async fn count_tabs(&self) -> Result<usize> {
+        let tool = mcp::tool("browser_tabs");
+        let tool = tool.ok_or_else(|| Code::Unavailable.error("the catalogue lacks browser_tabs"))?;
+        Ok(self.call(tool, Map::new()).await?.value["tabs"].as_array().map_or(0, Vec::len))
     }
 
     pub async fn call(&self, tool: &McpTool, args: Map<String, Value>) -> Outcome {

@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use dombridge_client::{Connection, DEFAULT_CLIENT, Endpoint};
-use dombridge_protocol::mcp;
 
 pub use options::Options;
 pub use process::Firefox;
@@ -74,11 +73,7 @@ async fn prepare(scratch: &Scratch, options: &Options) -> Result<Endpoint> {
 /// The endpoint, once a call gets through to the extension and back.
 async fn answering(scratch: &Scratch) -> Option<Endpoint> {
     let endpoint = Endpoint::configured(&scratch.config(), DEFAULT_CLIENT).ok()?;
-    Connection::new(endpoint.clone())
-        .ok()?
-        .call(mcp::tool("browser_tabs")?, Default::default())
-        .await
-        .ok()?;
+    Connection::new(endpoint.clone()).ok()?.count_tabs().await.ok()?;
     Some(endpoint)
 }
 

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use dombridge_client::{Config, Connection, DEFAULT_CLIENT, Endpoint};
-use dombridge_protocol::mcp;
 use dombridge_protocol::native::EXTENSION_ID;
 use serde_json::json;
 
@@ -150,7 +149,7 @@ fn sandbox(flavor: Flavor) -> Option<&'static str> {
 async fn host(path: &Path) -> Result<(Connection, String)> {
     let config = Config::read(path).ok().context("not tried, since it needs the config")?;
     let endpoint = Endpoint::configured(path, DEFAULT_CLIENT)?;
-    let port = Config::picked_port(path).filter(|_| config.port == 0).unwrap_or(config.port);
+    let port = config.port_in_use(path).unwrap_or_default();
     let url = endpoint.url.clone();
     let connection = Connection::new(endpoint)?;
     match connection.greet().await {
@@ -168,7 +167,5 @@ async fn host(path: &Path) -> Result<(Connection, String)> {
 }
 
 async fn calls(connection: &Connection) -> Result<String> {
-    let tabs = mcp::tool("browser_tabs").context("the catalogue lacks browser_tabs")?;
-    let listed = connection.call(tabs, Default::default()).await?.value;
-    Ok(format!("the extension answers; open tabs: {}", listed["tabs"].as_array().map_or(0, Vec::len)))
+    Ok(format!("the extension answers; open tabs: {}", connection.count_tabs().await?))
 }
