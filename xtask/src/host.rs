@@ -22,7 +22,9 @@ pub fn build_standalone(profile: Profile) -> Result<PathBuf> {
 fn compile(cargo: &mut Command, profile: Profile) -> Result<PathBuf> {
     step("Compiling the host");
     let release = profile == Profile::Release;
-    run(cargo.args(["build", "--package", "dombridge"]).args(release.then_some("--release")))?;
+    // Cargo's own config could put the binary somewhere else.
+    cargo.args(["build", "--package", "dombridge", "--target-dir"]).arg(target_dir());
+    run(cargo.args(release.then_some("--release")))?;
     let binary = target_dir().join(if release { "release" } else { "debug" }).join("dombridge");
     Ok(binary.with_extension(std::env::consts::EXE_EXTENSION))
 }
