@@ -16,7 +16,7 @@ if (process.env.DOMBRIDGE_FULL) {
   test("cargo install --git gives a binary with its assets", NEEDS_FIREFOX, async (t) => {
     const { folder, remove } = await outside();
     t.after(remove);
-    await succeed("cargo", ["install", "--git", REPOSITORY, "dombridge", "--root", folder], {
+    await succeed("cargo", ["install", "--locked", "--git", REPOSITORY, "dombridge", "--root", folder], {
       cwd: folder,
       env,
     });

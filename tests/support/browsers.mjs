@@ -6,6 +6,10 @@ import { WAIT_MS } from "./until.mjs";
 
 const BINARIES = { chromium: process.env.CHROMIUM_BINARY, firefox: process.env.FIREFOX_BINARY };
 
+const CHOSEN = process.env.BROWSERS?.match(/\w+/g) ?? Object.keys(BINARIES);
+for (const name of CHOSEN)
+  if (!(name in BINARIES)) throw new Error(`BROWSERS takes chromium and firefox, not ${name}`);
+
 export async function launch(name, { preferences = {}, args = [] } = {}) {
   const proxy = await startRefusingProxy();
   const common = {
@@ -31,7 +35,7 @@ export function inBrowsers(
   define,
   { only = Object.keys(BINARIES), keepPages = false, ...options } = {},
 ) {
-  for (const name of only.filter((name) => process.env.BROWSERS?.includes(name) ?? true)) {
+  for (const name of only.filter((name) => CHOSEN.includes(name))) {
     describe(`${title} (${name})`, { skip: !BINARIES[name] && `${name} is not installed` }, () => {
       const pages = [];
       const world = {
