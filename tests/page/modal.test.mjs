@@ -123,6 +123,26 @@ function define(world) {
     await until(async () => (await workers()) === 1);
   });
 
+  test("Run starts no interpreter past the limit", async () => {
+    // Workers that never answer keep their widgets running, and take no memory.
+    const crowded = await world.open(`<script>Worker = class { postMessage() {} terminate() {} }</script>
+      <div id=idle></div><div id=busy></div>`);
+    const { call } = await attachBridge(crowded);
+    const create = async (selector, autorun) =>
+      (await call("create_widget", { selector, position: "beforeend", code: "1", opts: { autorun } })).value;
+    const ref = await create("#idle", false);
+    const running = await Promise.all(Array.from({ length: 32 }, () => create("#busy", true)));
+    const widget = await widgetIn(crowded, "#idle > *");
+    const state = async () => (await call("widget_status", { ref })).value.state;
+    await widget.click("[part~=run]");
+    await widget.shows("too_large: code may have 32 widgets running");
+    assert.equal(await state(), "idle");
+    await call("remove", { selector: running[0] });
+    await widget.click("[part~=run]");
+    assert.equal(await state(), "running");
+    await crowded.close();
+  });
+
   test("past the limit on widgets the answer is too_large, and destroy closes them all", async () => {
     const outcome = await page.evaluate(async () => {
       const create = () => bridge.dom.create_widget("#slot", "beforeend", "", { show_code: false });

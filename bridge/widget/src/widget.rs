@@ -51,19 +51,30 @@ pub(crate) fn of_family(family: &Rc<Family>) -> Vec<Rc<Widget>> {
     })
 }
 
-/// Fails if the page has no room for another widget. An idle widget gives its interpreter up for it.
+fn sessions() -> Vec<Rc<Session>> {
+    OPEN.with_borrow(|open| open.iter().filter_map(|widget| widget.session()).collect())
+}
+
+/// Fails if the page has no room for another widget.
 pub(crate) fn make_room(for_a_run: bool) -> Result<()> {
-    let sessions: Vec<_> =
-        OPEN.with_borrow(|open| open.iter().filter_map(|widget| widget.session()).collect());
-    let full = |limit: String| Err(Code::TooLarge.error(format!("{limit}; remove some first")));
-    if sessions.len() >= MOST_OPEN {
-        return full(format!("code may have {MOST_OPEN} widgets open in a page"));
+    if sessions().len() >= MOST_OPEN {
+        return full(MOST_OPEN, "open");
     }
+    if for_a_run { make_room_for_interpreter() } else { Ok(()) }
+}
+
+/// An idle widget gives its interpreter up for it.
+fn make_room_for_interpreter() -> Result<()> {
+    let sessions = sessions();
     let crowded = sessions.iter().filter(|session| session.has_interpreter()).count() >= MOST_INTERPRETERS;
-    if for_a_run && crowded && !sessions.iter().any(|session| session.retire()) {
-        return full(format!("code may have {MOST_INTERPRETERS} widgets running in a page"));
+    if crowded && !sessions.iter().any(|session| session.retire()) {
+        return full(MOST_INTERPRETERS, "running");
     }
     Ok(())
+}
+
+fn full(most: usize, state: &str) -> Result<()> {
+    Err(Code::TooLarge.error(format!("code may have {most} widgets {state} in a page; remove some first")))
 }
 
 /// What goes away when the widget closes.
@@ -131,6 +142,12 @@ impl Widget {
     }
 
     pub fn restart(self: &Rc<Self>) {
+        if self.session().is_some_and(|session| !session.has_interpreter())
+            && let Err(error) = make_room_for_interpreter()
+        {
+            self.live.borrow().as_ref().inspect(|live| live.shell.view().note(&error.to_string()));
+            return;
+        }
         self.stop();
         let mut live = self.live.borrow_mut();
         let Some(live) = live.as_mut() else { return };
