@@ -71,6 +71,12 @@ overMcp("the wheel", (world) => {
     assert.equal(await page.$eval("ol", (list) => list.textContent), "éé");
   });
 
+  test("indented code keeps the lines of a string that stand further left", async () => {
+    const code = '# A note\n    text = """one\ntwo\n      three"""\n    print(text)\n';
+    const { stdout, stderr } = await runSnippet(code, { HOME: world.home });
+    assert.equal(stdout, "one\ntwo\n  three\n", stderr);
+  });
+
   test("gathered calls overlap, yet writes land in order", async () => {
     const { page, stdout, stderr } = await inTab(`
 waiting = asyncio.create_task(dom.wait_for(text="last", timeout=60))

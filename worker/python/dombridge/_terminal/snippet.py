@@ -6,8 +6,8 @@ import codecs
 import gc
 import inspect
 import linecache
+import re
 import sys
-import textwrap
 import types
 from collections.abc import Sequence
 from functools import partial
@@ -30,13 +30,16 @@ def choose(tabs: Sequence[Tab], wanted: int | None) -> Tab:
     return found[0]
 
 
+def _dedent(source: str) -> str:
+    """As a page does for code in HTML: the margin is the first statement's, and lines further left stay."""
+    margin = re.search(r"^[ \t]*(?=[^\s#])", source, re.MULTILINE)
+    return re.sub(f"(?m)^{margin[0]}", "", source) if margin else source
+
+
 class Snippet:
     def __init__(self, content: bytes, filename: str) -> None:
         is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        source = decode_source(content.decode("utf-16").encode() if is_wide else content)
-        # Code that was copied out of HTML is indented.
-        if source.lstrip("\n").startswith((" ", "\t")):
-            source = textwrap.dedent(source)
+        source = _dedent(decode_source(content.decode("utf-16").encode() if is_wide else content))
         linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
         tree = ast.parse(source, filename)
         self._code = compile(tree, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
