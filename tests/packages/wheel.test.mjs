@@ -90,6 +90,17 @@ print(sum(counts), len(items), seen, len(await asyncio.gather(*(dom.read("h2") f
     );
   });
 
+  test("as in a page, a bare call suits both asyncio.wait and a task", async () => {
+    const { stdout, stderr } = await inTab(`
+(read,), _ = await asyncio.wait([dom.read("h2")])
+async with asyncio.TaskGroup() as group:
+    task = group.create_task(dom.exists("h2"))
+asyncio.create_task(call := dom.wait_for(text="never", timeout=60)).cancel()
+await asyncio.wait([call])
+print(read.result(), task.result(), call.cancelled())`);
+    assert.equal(stdout, "One True True\n", stderr);
+  });
+
   test("a large result and half an emoji get through, as in a page", async () => {
     const { page, stdout, stderr } = await inTab(
       `

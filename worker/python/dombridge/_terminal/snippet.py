@@ -16,6 +16,7 @@ from typing import Any
 
 from .._wire import DomError
 from .browser import Tab
+from .calls import task_factory
 
 
 def choose(tabs: Sequence[Tab], wanted: int | None) -> Tab:
@@ -58,7 +59,9 @@ class Snippet:
             runner.run(self._run_in_loop(module, tab))
 
     async def _run_in_loop(self, module: types.ModuleType, tab: Tab) -> None:
-        asyncio.get_running_loop().set_exception_handler(self._report)
+        loop = asyncio.get_running_loop()
+        loop.set_exception_handler(self._report)
+        loop.set_task_factory(task_factory)
         started = eval(self._code, vars(module))
         if self._awaits:
             await started

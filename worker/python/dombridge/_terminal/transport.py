@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 
 from .. import _native
-from .._caller import EagerCall
 from .._wire import DomError, decode, encode, unwrap
+from .calls import Call, new_call
 
 atexit.register(_native.shut_down)
 
@@ -19,12 +19,12 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 class Transport:
     def __init__(self, url: str | None, token: str | None) -> None:
         self._client: _native.Client | None = _native.Client(url, token)
-        self.pending: set[EagerCall] = set()
+        self.pending: set[Call] = set()
 
-    def greet(self) -> EagerCall:
+    def greet(self) -> Call:
         return self._start(self._open().greet)
 
-    def call(self, tool: str, arguments: Mapping[str, Any]) -> EagerCall:
+    def call(self, tool: str, arguments: Mapping[str, Any]) -> Call:
         encoded = _LONE_SURROGATE.sub("\ufffd", encode(tool, arguments))
         return self._start(partial(self._open().call, tool, encoded))
 
@@ -39,9 +39,9 @@ class Transport:
             raise DomError("stopped", "this connection is closed; call `dombridge.connect()` again")
         return self._client
 
-    def _start(self, start: Callable[[Callable[[str], object]], _native.Running]) -> EagerCall:
+    def _start(self, start: Callable[[Callable[[str], object]], _native.Running]) -> Call:
         loop = asyncio.get_running_loop()
-        call = EagerCall(loop=loop)
+        call = new_call(loop)
         running = start(lambda outcome: loop.call_soon_threadsafe(_finish, call, outcome))
         self.pending.add(call)
         call.add_done_callback(self.pending.discard)
@@ -49,7 +49,7 @@ class Transport:
         return call
 
 
-def _finish(call: EagerCall, outcome: str) -> None:
+def _finish(call: Call, outcome: str) -> None:
     if call.done():
         return
     try:
