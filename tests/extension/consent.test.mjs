@@ -137,6 +137,7 @@ withUser(
       const asked = ask(tab, ["interact", "WRITE"]);
       await answer("Interact", "Only inside", "Allow");
       assert.deepEqual((await asked).capabilities, ["WRITE"]);
+      assert.equal((await asked).mode, "strict");
       assert.match((await asked).notices[0].message, /chose strict mode/);
       assert.equal((await ask(tab, ["interact", "WRITE"], { wait: 0 })).status, "pending");
       assert.deepEqual([await write(tab, "p"), await write(tab, "h1")], [1, "denied"]);

@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, describe, test } from "node:test";
 import { withUser } from "../extension/support/user.mjs";
-import { put, run } from "../support/system.mjs";
 import { newUser, occupyPort, startHost } from "../host/support.mjs";
 import { overMcp } from "../support/mcp.mjs";
 import { ROOT } from "../support/site.mjs";
+import { put, run } from "../support/system.mjs";
 import { overPython } from "../tools/python.mjs";
 import { runTable } from "../tools/table.mjs";
 import { doTheWheelsJob } from "./jobs.mjs";
@@ -260,7 +260,7 @@ print([await tab.request_access(["read", "WRITE"]) for _ in range(3)])`,
       ["granted", "READ"],
       ["denied"],
     ])
-      host.answer(await host.next(), { status, capabilities });
+      host.answer(await host.next(), { status, capabilities, mode: "loose" });
     assert.equal(await nextLine(), "[True, False, False]");
   });
 

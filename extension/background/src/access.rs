@@ -64,18 +64,19 @@ pub async fn request(call: &Call, arguments: RequestAccess) -> Outcome {
         Verdict::Pending { id, .. } => (AccessStatus::Pending, Some(id), Vec::new()),
         Verdict::Denied { id } => (AccessStatus::Denied, Some(id), Vec::new()),
     };
-    let mut notices = Vec::new();
+    let mut granted_mode = matches!(status, AccessStatus::Granted).then_some(mode);
     if let Some(id) = request_id.as_ref().filter(|_| !matches!(status, AccessStatus::Pending)) {
         authority(|all| all.mark_told(id, &ask));
-        if !capabilities.is_empty()
-            && authority(|all| all.approved_mode(id)).is_some_and(|chosen| chosen < mode)
-        {
-            let message =
-                "the user chose strict mode, which confines input and writes to [data-mcp-sandbox] elements";
-            notices.push(Notice { kind: NoticeKind::ValueDiffers, message: message.into() });
-        }
+        granted_mode = granted_mode.map(|asked| authority(|all| all.approved_mode(id)).unwrap_or(asked));
     }
-    Ok(Reply { value: RequestAccess::encode(Access { status, request_id, capabilities }), notices })
+    let mut notices = Vec::new();
+    if granted_mode.is_some_and(|chosen| chosen < mode) {
+        let message =
+            "the user chose strict mode, which confines input and writes to [data-mcp-sandbox] elements";
+        notices.push(Notice { kind: NoticeKind::ValueDiffers, message: message.into() });
+    }
+    let access = Access { status, request_id, capabilities, mode: granted_mode };
+    Ok(Reply { value: RequestAccess::encode(access), notices })
 }
 
 async fn lapsed(tab: i32, link: &links::Link) -> dombridge_protocol::Error {

@@ -14,7 +14,7 @@ tools! {
     /// Asks the user for access to a tab, or with `origin` to its frames from there. Waits up to `wait`
     /// seconds for the answer.
     ///
-    /// The user may grant less than was asked for; `capabilities` in the result says what.
+    /// The user may grant less than was asked for; `capabilities` and `mode` in the result say what.
     RequestAccess(
         tab_id: i32,
         capabilities: Vec<Capability>,
@@ -120,6 +120,8 @@ record! {
         /// Null if the access was there already.
         pub request_id: Option<String>,
         pub capabilities: Vec<Capability>,
+        /// Null unless granted.
+        pub mode: Option<GrantMode>,
     }
 }
 

@@ -49,11 +49,7 @@ class Tab:
                 break
         if answer.status != "granted" or not set(wanted) <= set(answer.capabilities):
             return False
-        return mode == "strict" or not await self._is_strict(answer.to_py().get("requestId"))
-
-    async def _is_strict(self, grant_id: str | None) -> bool:
-        grants = (await self._transport.call("grants", {})).grants if grant_id else []
-        return any(grant.id == grant_id and grant.mode == "strict" for grant in grants)
+        return mode == "strict" or answer.mode != "strict"
 
     def _send(self, tool: str, arguments: dict[str, Any]) -> Awaitable[Any]:
         return self._transport.call(tool, {"tab_id": self.id, **arguments})
