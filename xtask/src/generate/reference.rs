@@ -1,5 +1,5 @@
 use dombridge_protocol::describe::Description;
-use dombridge_protocol::{Code, Effect};
+use dombridge_protocol::{Code, Effect, McpName, McpShape};
 
 use super::types::{Type, argument_records, result_records};
 use super::{NOTICE, placement, python};
@@ -14,9 +14,23 @@ A result can come with notices, which tell what else happened. Python and JavaSc
 returns them in `notices`.
 ";
 
+/// Python and JavaScript build this one from several calls, so it has no entry in the catalogue.
+const EVENTS: &str = "
+## dom.events
+
+```text
+dom.events(selector: str, type: str) -> AsyncIterator[{type, ref, value, key}]
+```
+
+The events of this type on every match, for `async for` or `for await`. [python.md](python.md) has the details.
+
+- Effect: read. Over MCP: not offered.
+";
+
 pub fn page(tools: &[Description]) -> String {
     let mut text = format!("<!-- {NOTICE} -->\n\n{INTRODUCTION}");
     text.extend(tools.iter().map(section));
+    text += EVENTS;
     text += "\n## Records\n\n| Record | Fields |\n| --- | --- |\n";
     for record in [argument_records(tools), result_records(tools)].concat() {
         let fields: Vec<_> =
@@ -40,8 +54,20 @@ fn section(tool: &Description) -> String {
         let default = python::default(parameter).map(|value| format!(" = {value}")).unwrap_or_default();
         format!("{}: {}{default}", parameter.name, spell(&Type::of(&parameter.schema)))
     });
-    let (parameters, result) = (parameters.collect::<Vec<_>>().join(", "), spell(&Type::of(&tool.result)));
-    let text = format!("\n## {name}\n\n```text\n{name}({parameters}) -> {result}\n```\n\n{}\n\n", tool.doc);
+    let parameters = parameters.collect::<Vec<_>>().join(", ");
+    let performed = format!("{{performed: \"{}\"}}", spec.name);
+    let result = match spec.mcp {
+        [McpName(_, McpShape::Performed)] if !spec.in_page => performed.clone(),
+        _ => spell(&Type::of(&tool.result)),
+    };
+    let mut text =
+        format!("\n## {name}\n\n```text\n{name}({parameters}) -> {result}\n```\n\n{}\n\n", tool.doc);
+    if spec.takes_markup {
+        text += "- `raw`: Only over MCP. `true` skips sanitizing, and also needs SCRIPT.\n";
+    }
+    for McpName(name, _) in spec.mcp.iter().filter(|mcp| spec.in_page && mcp.1 == McpShape::Performed) {
+        text += &format!("- `{name}` returns `{performed}`.\n");
+    }
     let effect = match spec.effect {
         Effect::Device(_) => "device".to_owned(),
         other => format!("{other:?}").to_lowercase(),
