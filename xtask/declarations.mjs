@@ -60,7 +60,6 @@ function emit() {
     noCheck: true,
     declaration: true,
     emitDeclarationOnly: true,
-    stripInternal: true,
     rootDir: "..",
     outDir: `../${OUT}`,
   };

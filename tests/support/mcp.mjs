@@ -14,7 +14,7 @@ import { until } from "./until.mjs";
 
 export const BINARY = process.env.DOMBRIDGE_BINARY ?? join(ROOT, "target/debug/dombridge");
 export const NEEDS_FIREFOX = { skip: !process.env.FIREFOX_BINARY && "Firefox is not installed" };
-export const LOOPBACK_RULE = 'host("127.0.0.1")';
+const LOOPBACK_RULE = 'host("127.0.0.1")';
 
 const children = new Set();
 process.once("exit", () => {

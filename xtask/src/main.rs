@@ -36,7 +36,7 @@ enum Task {
         /// Adds the slow tests.
         #[arg(long)]
         full: bool,
-        /// Runs only these browser tests, such as tests/page/snake.test.mjs.
+        /// Runs only these browser tests, such as tests/page/modal.test.mjs.
         files: Vec<String>,
     },
     /// Measures release builds beside the peers.

@@ -5,7 +5,8 @@ import type { Runner } from "#build/bindings/page.js";
 import { type CodedError, coded, createRunner, loadCore, type RunResult, settings } from "./core.ts";
 import { pageScriptsRan, whenNear } from "./timing.ts";
 
-const OPTIONS = ["mode", "allow", "packages", "session"];
+/** The attributes that configure the bridge. */
+export const OPTIONS = ["mode", "allow", "packages", "session"];
 
 export class PythonElement extends HTMLElement {
   #view?: View;

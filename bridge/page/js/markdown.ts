@@ -1,9 +1,9 @@
 // `<script src="dombridge.js" data-upgrade>` turns Markdown's Python blocks into widgets.
+import { OPTIONS } from "./element.ts";
 import { pageScriptsRan } from "./timing.ts";
 
 const BLOCKS =
   "pre > code:is(.language-python, .language-py), :is(.language-python, .language-py) pre > code";
-const PASSED_ON = ["mode", "allow", "packages", "session"];
 
 export async function upgradeCodeBlocks(): Promise<void> {
   await pageScriptsRan();
@@ -13,7 +13,7 @@ export async function upgradeCodeBlocks(): Promise<void> {
     // Code may write what it likes into a sandbox, so a block there must not gain the page's rights.
     if (code.closest("[data-mcp-sandbox], dombridge-python")) continue;
     const widget = document.createElement("dombridge-python");
-    for (const name of PASSED_ON) {
+    for (const name of OPTIONS) {
       const value = script.dataset[name];
       if (value !== undefined) widget.setAttribute(name, value);
     }

@@ -69,7 +69,7 @@ pub enum McpShape {
     Fields,
     /// `{performed: <the tool's name>, notices}`.
     Performed,
-    /// Text content alone: a string as it is, any other result as JSON.
+    /// A string as text content alone, and an object as [`Self::Fields`] has it.
     Text,
     /// Image content alone, from a result `{data, mimeType}`.
     Image,

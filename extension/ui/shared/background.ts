@@ -83,7 +83,6 @@ export interface AuditEntry extends Partial<Terms> {
   at: string;
   event: string;
   clientId?: string;
-  tabId?: number;
   origin?: string;
   tool?: string;
   widget?: boolean;

@@ -24,7 +24,7 @@ export function Alert({ text }: { text?: string | null }) {
 
 export function Chips({ capabilities, mode }: { capabilities: Capability[]; mode?: Mode }) {
   return (
-    <span class="chips">
+    <span>
       {capabilities.map((capability) => (
         <span key={capability} class={`chip ${capability.toLowerCase()}`}>
           {CAPABILITIES[capability][0]}

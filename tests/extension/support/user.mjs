@@ -26,7 +26,7 @@ export function withUser(title, define, { preferences, ...options } = {}) {
   overMcp(title, suite, { allow: [], env: WITH_MARIONETTE.env, preferences: all, ...options });
 }
 
-export async function sitDownAt(profile, client) {
+async function sitDownAt(profile, client) {
   const firefox = await openMarionette(profile);
 
   async function clickInWindow(selector) {

@@ -75,17 +75,6 @@ choice! {
     pub enum Position { Beforebegin, Afterbegin, Beforeend, Afterend }
 }
 
-impl Position {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Beforebegin => "beforebegin",
-            Self::Afterbegin => "afterbegin",
-            Self::Beforeend => "beforeend",
-            Self::Afterend => "afterend",
-        }
-    }
-}
-
 record! {
     pub struct Match {
         pub text: String,
