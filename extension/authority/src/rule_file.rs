@@ -27,8 +27,10 @@ pub fn salvage(file: &Value) -> Vec<Rule> {
 
 fn entries(file: &Value) -> Result<&Vec<Value>, RuleFault> {
     if let Some(version) = file.get("version").filter(|version| **version != VERSION) {
+        let is_newer = version.as_u64() > Some(VERSION);
+        let advice = if is_newer { "Update dombridge" } else { "Write it as a plain whole number" };
         return Err(RuleFault(format!(
-            "These rules have format version {version}, and this dombridge reads {VERSION}. Update dombridge."
+            "These rules have format version {version}, and this dombridge reads {VERSION}. {advice}."
         )));
     }
     let rules = file.get("rules").unwrap_or(file).as_array();

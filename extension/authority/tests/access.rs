@@ -258,7 +258,8 @@ fn rule_files_are_read_in_any_encoding_and_only_in_a_known_version() {
         }
     }
     for (file, words) in [
-        (r#"{"version": 2, "rules": []}"#, "version 2"),
+        (r#"{"version": 2, "rules": []}"#, "version 2, and this dombridge reads 1. Update"),
+        (r#"{"version": "1", "rules": []}"#, "plain whole number"),
         ("{}", "no list"),
         ("[{", "column 2"),
         ("[1]", "Rule 1"),
