@@ -22,7 +22,10 @@ const method =
  * For a member of all nodes or all elements. In a content script this is several times faster than asking the
  * node, whose wrapper would look the member up anew.
  */
-function shared({ prototype }: { prototype: object }, name: string): (...values: unknown[]) => unknown {
+export function shared(
+  { prototype }: { prototype: object },
+  name: string,
+): (...values: unknown[]) => unknown {
   const { get, value } = Object.getOwnPropertyDescriptor(prototype, name) ?? {};
   return get || value ? Function.prototype.call.bind(get ?? value) : () => undefined;
 }
@@ -61,6 +64,7 @@ export const defaultView = getter("defaultView");
 export const getRootNode = shared(Node, "getRootNode");
 export const contains = shared(Node, "contains");
 export const matches = shared(Element, "matches");
+export const closest = shared(Element, "closest");
 export const querySelector = method("querySelector");
 export const querySelectorAll = method("querySelectorAll");
 export const getAttributeNames = shared(Element, "getAttributeNames");
@@ -73,21 +77,3 @@ export const getClientRects = method("getClientRects");
 export const appendChild = method("appendChild");
 export const insertBefore = method("insertBefore");
 export const removeChild = method("removeChild");
-
-export const computedStyle = getComputedStyle.bind(window);
-
-const propertyValue = shared(CSSStyleDeclaration, "getPropertyValue");
-
-export const display = (style: CSSStyleDeclaration) => propertyValue(style, "display");
-export const overflow = (style: CSSStyleDeclaration) => propertyValue(style, "overflow");
-
-// Comparing here spares a copy into wasm for every element of a snapshot.
-const is = (name: string, value: string) => (style: CSSStyleDeclaration) =>
-  propertyValue(style, name) === value;
-
-export const isVisible = is("visibility", "visible");
-export const isTransparent = is("opacity", "0");
-export const hidesContent = is("content-visibility", "hidden");
-export const hasHandCursor = is("cursor", "pointer");
-
-export const attributeNames = (element: Element) => (getAttributeNames(element) as string[]).join();

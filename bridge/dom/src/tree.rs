@@ -8,13 +8,13 @@ use crate::native::{self, Native};
 
 pub const HTML: &str = "http://www.w3.org/1999/xhtml";
 
-#[wasm_bindgen]
+#[wasm_bindgen(raw_module = "#bridge/dom/js/native.ts")]
 extern "C" {
     /// For the engine's own selectors, which are valid.
-    #[wasm_bindgen(js_namespace = ["Element", "prototype", "matches"], js_name = call)]
+    #[wasm_bindgen(js_name = matches)]
     pub fn is(element: &Element, selector: &str) -> bool;
 
-    #[wasm_bindgen(js_namespace = ["Element", "prototype", "closest"], js_name = call)]
+    #[wasm_bindgen(js_name = closest)]
     pub fn closest_in_root(element: &Element, selector: &str) -> Option<Element>;
 }
 

@@ -9,17 +9,11 @@ use crate::interaction::page::props::{Props, items};
 const PRESSES: [&str; 4] = ["click", "mousedown", "mouseup", "pointerdown"];
 const REACT_PRESSES: [&str; 4] = ["onClick", "onMouseDown", "onMouseUp", "onPointerDown"];
 
-// Getters, because a property's name would be copied out of wasm for every element.
-#[wasm_bindgen]
+#[wasm_bindgen(raw_module = "#bridge/dom/js/looks.ts")]
 extern "C" {
-    type Target;
-    /// A content script sees what the page has put on a node only through this.
-    #[wasm_bindgen(method, getter, js_name = wrappedJSObject)]
-    fn unwrapped(this: &Target) -> Option<Object>;
-    #[wasm_bindgen(method, getter)]
-    fn onclick(this: &Target) -> Option<Object>;
-    #[wasm_bindgen(method, getter)]
-    fn onmousedown(this: &Target) -> Option<Object>;
+    fn unwrapped(node: &JsValue) -> JsValue;
+    #[wasm_bindgen(js_name = hasPressHandler)]
+    fn has_press_handler(node: &JsValue) -> bool;
 }
 
 #[derive(Default)]
@@ -30,8 +24,7 @@ pub struct Listeners {
 }
 
 pub fn of(node: &JsValue) -> Listeners {
-    let target: &Target = node.unchecked_ref();
-    let unwrapped = target.unwrapped().map_or_else(|| node.clone(), JsValue::from);
+    let unwrapped = unwrapped(node);
     let mut found = Listeners::default();
     for key in Reflect::own_keys(&unwrapped).unwrap_or_else(|_| Array::new()) {
         let record = || Reflect::get(&unwrapped, &key).unwrap_or_default();
@@ -52,7 +45,7 @@ pub fn of(node: &JsValue) -> Listeners {
             _ => {}
         }
     }
-    found.on_itself |= target.onclick().is_some() || target.onmousedown().is_some();
+    found.on_itself |= has_press_handler(node);
     found
 }
 

@@ -57,7 +57,7 @@ impl Judge {
     /// Changes `scope` from what the element inherits to what it passes on.
     pub fn judge(&mut self, seen: &Seen, scope: &mut Inherited, is_root: bool) -> Verdict {
         let mut role = role::of(seen);
-        let had_hand = std::mem::replace(&mut scope.has_hand_cursor, seen.has_hand_cursor());
+        let had_hand = std::mem::replace(&mut scope.has_hand_cursor, seen.has_hand_cursor);
         let mut is_clickable = !role::is_control(role) && self.is_clickable(seen, role, scope, had_hand);
         // Some libraries leave `aria-hidden` on an open dialog, and many put it on icons that take clicks.
         let is_decoration = seen.says("aria-hidden", "true") && !is_clickable && role != "dialog";

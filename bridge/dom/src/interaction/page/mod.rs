@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod events;
+mod look;
 pub mod props;
 pub mod text;
 pub mod tree;

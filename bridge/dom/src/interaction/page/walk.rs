@@ -1,33 +1,14 @@
 //! One pass over what a page shows, in reading order. It keeps its own stack, so depth is no danger.
 
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 
+use super::look::Look;
 use super::props::{Props, items};
 use super::text::Gap;
 use super::tree;
 use crate::native::Native;
 use crate::ownership;
-
-#[wasm_bindgen(raw_module = "#bridge/dom/js/native.ts")]
-extern "C" {
-    type Style;
-    #[wasm_bindgen(catch, js_name = computedStyle)]
-    fn computed_style(element: &Element) -> Result<Style, JsValue>;
-    fn display(style: &Style) -> String;
-    fn overflow(style: &Style) -> String;
-    #[wasm_bindgen(js_name = isVisible)]
-    fn is_visible(style: &Style) -> bool;
-    #[wasm_bindgen(js_name = isTransparent)]
-    fn is_transparent(style: &Style) -> bool;
-    #[wasm_bindgen(js_name = hidesContent)]
-    fn hides_content(style: &Style) -> bool;
-    #[wasm_bindgen(js_name = hasHandCursor)]
-    fn has_hand_cursor(style: &Style) -> bool;
-    /// With commas between them.
-    #[wasm_bindgen(js_name = attributeNames)]
-    fn attribute_names(element: &Element) -> String;
-}
 
 pub enum Step {
     Enter(Seen),
@@ -46,22 +27,18 @@ pub enum Layout {
 pub struct Seen {
     pub element: Element,
     pub tag: String,
-    style: Style,
     pub layout: Layout,
     /// False under `visibility: hidden`, which a descendant can override.
     pub visible: bool,
     /// Its CSS lets it scroll, whether or not there is anything to scroll to.
     pub may_scroll: bool,
+    pub has_hand_cursor: bool,
     attribute_names: String,
 }
 
 impl Seen {
     pub fn has(&self, attribute: &str) -> bool {
         self.attribute_names.as_bytes().split(|&byte| byte == b',').any(|name| name == attribute.as_bytes())
-    }
-
-    pub fn has_hand_cursor(&self) -> bool {
-        has_hand_cursor(&self.style)
     }
 
     pub fn has_aria(&self) -> bool {
@@ -133,39 +110,39 @@ impl Walk {
     }
 
     fn enter(&mut self, element: Element, in_transparent: bool) -> Option<Seen> {
-        let style = computed_style(&element).ok()?;
-        let display = display(&style);
-        let tag = element.dom_local_name();
+        let mut buffer = String::new();
+        let look = Look::of(&element, &mut buffer)?;
+        let Look { tag, display, attribute_names, has_hand_cursor, .. } = look;
         let is_drawn = if tag == "area" { tree::is_rendered(&element) } else { display != "none" };
         if !is_drawn && !self.sees_hidden {
             return None;
         }
-        let attribute_names = attribute_names(&element);
-
         let is_prompt = attribute_names.contains(ownership::MARKER) && ownership::is_shielded(&element);
-        if is_prompt || NEVER_DRAWN.contains(&tag.as_str()) {
+        if is_prompt || NEVER_DRAWN.contains(&tag) {
             return None;
         }
-        let layout = layout(&tag, &display);
+        let layout = layout(tag, display);
         let is_box = layout != Layout::Inline || display.starts_with("inline-");
-        let overflow = if is_box { overflow(&style) } else { String::new() };
-        let clips = !matches!(overflow.as_str(), "" | "visible") && !matches!(tag.as_str(), "html" | "body");
-        let is_closed = clips && is_collapsed(&element) || is_box && hides_content(&style);
+        let overflow = if is_box { look.overflow } else { "" };
+        let clips = !matches!(overflow, "" | "visible") && !matches!(tag, "html" | "body");
+        let is_closed = clips && is_collapsed(&element) || is_box && look.hides_content;
         if is_closed && !self.sees_hidden {
             return None;
         }
-        let visible = self.sees_hidden || is_visible(&style);
-        let transparent = !self.sees_hidden && (in_transparent || stays_transparent(&style));
-        let is_frame = matches!(tag.as_str(), "iframe" | "frame");
+        let visible = self.sees_hidden || look.is_visible;
+        let transparent =
+            !self.sees_hidden && (in_transparent || look.is_transparent && !may_fade_in(&element));
+        let is_frame = matches!(tag, "iframe" | "frame");
         self.has_met_a_frame |= is_frame;
         let children =
-            if visible || !is_frame { children(&element, &tag, &mut self.shadow_roots) } else { only(None) };
+            if visible || !is_frame { children(&element, tag, &mut self.shadow_roots) } else { only(None) };
         self.gap.note_edge(layout, is_box);
-        self.gap.note_script(&tag);
+        self.gap.note_script(tag);
         let is_box = is_box || tag == "sup";
         self.levels.push(Level { children, layout, is_box, visible, transparent });
         let may_scroll = clips && (overflow.contains("auto") || overflow.contains("scroll"));
-        Some(Seen { element, tag, style, layout, visible, may_scroll, attribute_names })
+        let (tag, attribute_names) = (tag.to_owned(), attribute_names.to_owned());
+        Some(Seen { element, tag, layout, visible, may_scroll, has_hand_cursor, attribute_names })
     }
 }
 
@@ -275,8 +252,6 @@ fn is_collapsed(element: &Element) -> bool {
 }
 
 /// What is about to fade in counts as shown.
-fn stays_transparent(style: &Style) -> bool {
-    is_transparent(style)
-        && style.string("transitionDuration") == "0s"
-        && style.string("animationName") == "none"
+fn may_fade_in(element: &Element) -> bool {
+    tree::style(element, "transition-duration") != "0s" || tree::style(element, "animation-name") != "none"
 }

@@ -1,0 +1,41 @@
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+#[wasm_bindgen(raw_module = "#bridge/dom/js/looks.ts")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    fn look(element: &Element) -> Result<String, JsValue>;
+}
+
+/// What a walk needs to know of an element and its computed style.
+pub struct Look<'a> {
+    pub tag: &'a str,
+    pub display: &'a str,
+    pub is_visible: bool,
+    pub is_transparent: bool,
+    pub has_hand_cursor: bool,
+    /// False for an inline element.
+    pub hides_content: bool,
+    /// Empty for an inline element.
+    pub overflow: &'a str,
+    /// With commas between them.
+    pub attribute_names: &'a str,
+}
+
+impl<'a> Look<'a> {
+    pub fn of(element: &Element, buffer: &'a mut String) -> Option<Self> {
+        *buffer = look(element).ok()?;
+        let mut fields = buffer.split('\n');
+        let (tag, display, flags) = (fields.next()?, fields.next()?, fields.next()?.as_bytes());
+        Some(Self {
+            tag,
+            display,
+            is_visible: flags.contains(&b'v'),
+            is_transparent: flags.contains(&b't'),
+            has_hand_cursor: flags.contains(&b'p'),
+            hides_content: flags.contains(&b'h'),
+            overflow: fields.next()?,
+            attribute_names: fields.next()?,
+        })
+    }
+}
