@@ -72,6 +72,7 @@ async function measure(browser) {
   });
 
   const stopBusyLoop = async () => {
+    await strict.page.bringToFront();
     await strict("pass");
     return strict.page.evaluate(async () => {
       const running = bridge.run("while True: pass");

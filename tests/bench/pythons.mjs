@@ -53,7 +53,7 @@ export async function startHost(headers = {}) {
   return site;
 }
 
-/** A window of its own, since a tab in the background is slowed down. */
+/** A window of its own, since a tab in the background is slowed down. Firefox slows covered windows' timers too. */
 async function open(browser, url) {
   const page = await (await browser.createBrowserContext()).newPage();
   await page.goto(url);

@@ -22,7 +22,8 @@ const NO_HANDSHAKE =
 export class Launch {
   /** Set by gloo. */
   onmessage?: (event: MessageEvent) => void;
-  readonly #port: MessagePort;
+  /** What waits for the worker to listen. */
+  readonly #early: Array<Uint8Array | ToWorker> = [];
   readonly #onEnd: (started: boolean, reason: string) => void;
   #spawned?: Spawned;
   #screen?: Screen;
@@ -35,11 +36,8 @@ export class Launch {
   #countedSince = 0;
 
   constructor(isolated: boolean, onEnd: (started: boolean, reason: string) => void) {
-    const { port1, port2 } = new MessageChannel();
-    this.#port = port1;
     this.#onEnd = onEnd;
-    port1.onmessage = (event) => this.#receive(event);
-    this.#start(isolated, port2).catch((cause) => this.#fail(cause?.message ?? String(cause)));
+    this.#start(isolated).catch((cause) => this.#fail(cause?.message ?? String(cause)));
   }
 
   /** gloo-worker calls `new Worker` itself and cannot be handed one. */
@@ -55,7 +53,8 @@ export class Launch {
 
   postMessage(message: Uint8Array | ToWorker): void {
     this.#unprompted -= 4;
-    this.#port.postMessage(message);
+    if (this.#ready) this.#spawned?.line.postMessage(message);
+    else this.#early.push(message);
   }
 
   /** Sends frames and progress to this screen from now on, and takes its keys. */
@@ -74,21 +73,21 @@ export class Launch {
   terminate(): void {
     this.#ended = true;
     this.#leaveStart();
+    if (this.#spawned) this.#spawned.line.onmessage = null;
     this.#spawned?.terminate();
-    this.#port.close();
-    this.#port.onmessage = null;
     this.onmessage = this.#screen = this.#spawned = undefined;
   }
 
-  async #start(isolated: boolean, port: MessagePort): Promise<void> {
+  async #start(isolated: boolean): Promise<void> {
     this.#spawned = (isolated ? spawnIsolated : spawnPlain)((reason) => this.#fail(reason));
+    this.#spawned.line.onmessage = (event: MessageEvent) => this.#receive(event);
     this.#unwatch = platform.watchDownloads?.((done) => this.#screen?.starting(done < 1 ? done : undefined));
     const loading = PYTHON_ASSETS.map(async (name) => [name, await platform.asset(name)]);
     const assets: Boot["assets"] = Object.fromEntries(await Promise.all(loading));
     this.#turn = await snapshotTurn();
     if (this.#ended) return this.#leaveStart();
     const base = isolated ? undefined : document.baseURI;
-    this.#spawned.boot({ assets, snapshot: this.#turn.snapshot, base }, port);
+    this.#spawned.boot({ assets, snapshot: this.#turn.snapshot, base });
     this.#expectWithin(HANDSHAKE_MS, NO_HANDSHAKE);
   }
 
@@ -134,6 +133,7 @@ export class Launch {
     if ("failed" in message) this.#fail(message.failed);
     if ("ready" in message) {
       this.#ready = true;
+      for (const early of this.#early.splice(0)) this.postMessage(early);
       this.#leaveStart(message.snapshot);
       this.#screen?.started();
     }

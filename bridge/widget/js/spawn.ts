@@ -4,7 +4,7 @@ import { createHost, element, whenRemoved } from "./host.ts";
 import { platform } from "./platform.ts";
 
 /** A worker's script cannot come from another origin, so the real one arrives as a blob. */
-const LOADER = `onmessage = async ({ data: boot, ports: [port] }) => {
+const LOADER = `addEventListener("message", async ({ data: boot, ports: [port = self] }) => {
   port.postMessage({ alive: true });
   try {
     const script = new Blob([boot.assets["runtime.js"]], { type: "text/javascript" });
@@ -12,10 +12,11 @@ const LOADER = `onmessage = async ({ data: boot, ports: [port] }) => {
   } catch (cause) {
     port.postMessage({ failed: String(cause) });
   }
-};`;
+}, { once: true });`;
 
 export interface Spawned {
-  boot(boot: Boot, port: MessagePort): void;
+  line: Worker | MessagePort;
+  boot(boot: Boot): void;
   terminate(): void;
 }
 
@@ -38,7 +39,8 @@ export function spawnPlain(fail: Fail): Spawned {
   const worker = new Worker(loaderUrl, { type: "module" });
   // An error without a message is a script that did not load. The others are the program's own.
   worker.onerror = ({ message }) => message || fail("the page's CSP needs worker-src blob:");
-  return { boot: (boot, port) => worker.postMessage(boot, [port]), terminate: () => worker.terminate() };
+  // No port, whose messages Firefox would send through its main process, at four times the cost.
+  return { line: worker, boot: (boot) => worker.postMessage(boot), terminate: () => worker.terminate() };
 }
 
 export function spawnIsolated(fail: Fail): Spawned {
@@ -49,15 +51,18 @@ export function spawnIsolated(fail: Fail): Spawned {
   root.append(frame);
   document.documentElement.append(host);
   const unwatch = whenRemoved(host, () => fail("the page removed its frame"));
+  const { port1, port2 } = new MessageChannel();
   return {
-    async boot(boot, port) {
+    line: port1,
+    async boot(boot) {
       await loaded;
       // Chromium refuses blob: workers under an opaque origin, and an extension's policy refuses data: ones.
-      frame.contentWindow?.postMessage({ loader: LOADER, viaBlob: platform.foreign, boot }, "*", [port]);
+      frame.contentWindow?.postMessage({ loader: LOADER, viaBlob: platform.foreign, boot }, "*", [port2]);
     },
     terminate() {
       unwatch();
       host.remove();
+      port1.close();
     },
   };
 }

@@ -4,8 +4,10 @@ import { Painter } from "./canvas.ts";
 import { type Boot, type FromWorker, isBytes, type ToWorker } from "./messages.ts";
 import { type Pyodide, resolveAgainst, startPyodide } from "./pyodide.ts";
 
+/** `port` is the worker's own scope unless the worker is in a frame. */
 export async function start(boot: Boot, port: MessagePort): Promise<void> {
-  const post = (message: FromWorker, transfer: Transferable[] = []) => port.postMessage(message, transfer);
+  const send = port.postMessage.bind(port);
+  const post = (message: FromWorker, transfer: Transferable[] = []) => send(message, transfer);
   const [{ pyodide, snapshot }] = await Promise.all([
     startPyodide(boot),
     boot.assets["runtime.wasm"].arrayBuffer().then((bytes) => init({ module_or_path: bytes })),
@@ -21,10 +23,11 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
   python.bind({ ...actor, painter, unpack: (name: string) => unpack(pyodide, name, wheels) });
   const pointer = python.pointer_input;
 
-  // gloo's actor talks through the worker's global scope, and the page listens on the port.
-  globalThis.postMessage = (message: unknown) => port.postMessage(message);
-  port.onmessage = (event: MessageEvent<Uint8Array | ToWorker>) => {
+  // gloo's actor talks through the worker's global scope, and must hear only what is meant for it.
+  globalThis.postMessage = (message: unknown) => send(message);
+  port.addEventListener("message", (event: MessageEvent<Uint8Array | ToWorker>) => {
     const { data } = event;
+    event.stopImmediatePropagation();
     if (isBytes(data)) globalThis.onmessage?.call(self, event);
     else if ("shown" in data) painter.shown();
     else if ("key" in data) actor.set_key(data.key, data.down);
@@ -32,7 +35,8 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
     else if ("blur" in data) actor.release_keys();
     else if ("density" in data) painter.density = data.density;
     else wheels.set(data.wheel, data.blob);
-  };
+  });
+  port.start?.();
 
   // Only a promising call lets the Python under it block, as `input()` and `time.sleep()` do.
   const { answer } = python;
