@@ -1,5 +1,6 @@
 // `<dombridge-python>`. It draws itself at once, and loads nothing until it is near the viewport or used.
 import { attachRoot } from "#bridge/widget/js/host.ts";
+import { recallSnapshot } from "#bridge/widget/js/snapshot.ts";
 import { VIEW_CSS, View } from "#bridge/widget/js/view.ts";
 import type { Runner } from "#build/bindings/page.js";
 import { type CodedError, coded, createRunner, loadCore, type RunResult, settings } from "./core.ts";
@@ -120,7 +121,9 @@ export class PythonElement extends HTMLElement {
 
   /** Reads the options anew each time, so a change of mode holds from the next run on. */
   async #prepare(): Promise<Runner> {
-    await Promise.all([loadCore(), this.#loadSource(), pageScriptsRan()]);
+    const loading = [loadCore(), this.#loadSource(), pageScriptsRan()];
+    recallSnapshot();
+    await Promise.all(loading);
     if (!this.isConnected) throw coded("stopped", "the widget is not in the page");
     const wanted = settings(Object.fromEntries(OPTIONS.map((name) => [name, this.getAttribute(name)])));
     if (wanted !== this.#settings) this.#release();

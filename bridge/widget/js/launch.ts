@@ -8,7 +8,7 @@ import {
 } from "#worker/runtime/js/messages.ts";
 import { platform } from "./platform.ts";
 import type { Screen } from "./screen.ts";
-import { snapshotTurn, type Turn } from "./snapshot.ts";
+import { recallSnapshot, snapshotTurn, type Turn } from "./snapshot.ts";
 import { type Spawned, spawnIsolated, spawnPlain } from "./spawn.ts";
 
 const HANDSHAKE_MS = 20_000;
@@ -83,6 +83,7 @@ export class Launch {
     this.#spawned.line.onmessage = (event: MessageEvent) => this.#receive(event);
     this.#unwatch = platform.watchDownloads?.((done) => this.#screen?.starting(done < 1 ? done : undefined));
     const loading = PYTHON_ASSETS.map(async (name) => [name, await platform.asset(name)]);
+    recallSnapshot();
     const assets: Boot["assets"] = Object.fromEntries(await Promise.all(loading));
     this.#turn = await snapshotTurn();
     if (this.#ended) return this.#leaveStart();

@@ -9,10 +9,15 @@ export interface Turn {
   settle(taken?: Blob): void;
 }
 
-export async function snapshotTurn(): Promise<Turn> {
+/** Reading it takes as long as all the other files, so whoever expects a start calls this early. */
+export function recallSnapshot(): Promise<Blob | undefined> {
   known ??= (platform.snapshot?.get() ?? Promise.resolve(undefined)).catch(() => undefined);
+  return known;
+}
+
+export async function snapshotTurn(): Promise<Turn> {
   for (;;) {
-    const awaited: Promise<Blob | undefined> = known;
+    const awaited = recallSnapshot();
     const snapshot = await awaited;
     if (snapshot) return { snapshot, settle: keep };
     if (awaited !== known) continue;

@@ -45,7 +45,7 @@ function takeSnapshot(pyodide: Pyodide): Blob | undefined {
 }
 
 async function load({ assets }: Boot, snapshot?: Promise<ArrayBuffer>): Promise<Pyodide> {
-  const restore = serveFetches(assets);
+  const restore = serveAssets(assets);
   try {
     const [loader, emscripten] = await Promise.all(
       [assets["pyodide.mjs"], assets["pyodide.asm.mjs"]].map(
@@ -72,12 +72,20 @@ async function load({ assets }: Boot, snapshot?: Promise<ArrayBuffer>): Promise<
   }
 }
 
-function serveFetches(assets: Record<string, Blob>): () => void {
-  const { fetch } = globalThis;
-  const headers = { "content-type": "application/wasm" };
-  globalThis.fetch = async (url) => new Response(assets[String(url).slice(NOWHERE.length)], { headers });
+/** Pyodide would begin to compile its wasm only once its scripts have run. */
+function serveAssets(assets: Record<string, Blob>): () => void {
+  const [{ fetch }, { instantiateStreaming }] = [globalThis, WebAssembly];
+  const respond = (name: string) =>
+    new Response(assets[name], { headers: { "content-type": "application/wasm" } });
+  const compiling = WebAssembly.compileStreaming(respond("pyodide.asm.wasm"));
+  globalThis.fetch = async (url) => respond(String(url).slice(NOWHERE.length));
+  WebAssembly.instantiateStreaming = async (_, imports) => {
+    const module = await compiling;
+    return { module, instance: await WebAssembly.instantiate(module, imports) };
+  };
   return () => {
     globalThis.fetch = fetch;
+    WebAssembly.instantiateStreaming = instantiateStreaming;
   };
 }
 
