@@ -9,6 +9,9 @@ import { pageScriptsRan, whenNear } from "./timing.ts";
 /** The attributes that configure the bridge. */
 export const OPTIONS = ["mode", "allow", "packages", "session"];
 
+/** How long the editor, which takes the same processors to load, waits for an autorun. */
+const HEAD_START_MS = 1000;
+
 export class PythonElement extends HTMLElement {
   #view?: View;
   #runner?: Runner;
@@ -17,7 +20,7 @@ export class PythonElement extends HTMLElement {
   #hasCode = false;
   /** The `src` that the code came from, or that setting `code` overrode. */
   #loaded: string | null = null;
-  #autoran = false;
+  #autorun?: Promise<unknown>;
   /** Rejects at the next stop, which ends a run that is still loading. */
   #stopped = Promise.withResolvers<never>();
   #forget?: () => void;
@@ -66,10 +69,7 @@ export class PythonElement extends HTMLElement {
     this.#adoptEarlyCode();
     this.#mount();
     this.#forget = whenNear(this, () => this.#approach());
-    if (this.hasAttribute("autorun") && !this.#autoran) {
-      this.#autoran = true;
-      this.run();
-    }
+    if (this.hasAttribute("autorun")) this.#autorun ??= this.run();
   }
 
   async disconnectedCallback(): Promise<void> {
@@ -111,7 +111,8 @@ export class PythonElement extends HTMLElement {
   }
 
   async #approach(): Promise<void> {
-    this.#mount().field.upgrade();
+    const headStart = new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+    Promise.race([this.#autorun, headStart]).then(() => this.#mount().field.upgrade());
     try {
       (await this.#prepare()).warm();
     } catch (cause) {
