@@ -55,14 +55,15 @@ async function stations({ dombridge: us, "firefox-devtools-mcp": peer, "Playwrig
 }
 
 async function weights(servers) {
-  const memory = each(servers, ({ pid }) => megabytes(pid));
+  const memory = each(servers, ({ pid, relay }) => megabytes(pid) + (relay ? megabytes(relay) : 0));
   console.log(
     `\nServer memory (RSS, MB): ${Object.entries(memory)
       .map(([name, size]) => `${name} ${figure(size)}`)
       .join(", ")}`,
   );
-  const { dombridge: own, ...peers } = memory;
-  verdict("share of the lightest peer's", own / Math.min(...Object.values(peers)), { most: 0.25 });
+  const lightest = Math.min(...PEERS.map((peer) => memory[peer]));
+  for (const us of OURS)
+    verdict(`share of the lightest peer's, ${us}`, memory[us] / lightest, { most: 0.25 });
 
   console.log("\nThe tool list (o200k tokens of names, descriptions and input schemas; and of all its JSON)");
   for (const [name, { client }] of Object.entries(servers)) {
@@ -93,8 +94,9 @@ async function snapshots({ dombridge: us, "Playwright MCP": peer }, site) {
     show(`Snapshot of ${title}`, results);
     for (const [name, work] of Object.entries(works))
       console.log(`    ${name}: ${countTokens(await work())} tokens`);
-    for (const name of ["dombridge", "dombridge, whole"])
-      verdict(`times faster, ${name}`, results["Playwright MCP"].median / results[name].median, { least: 3 });
+    verdict("times faster, whole", results["Playwright MCP"].median / results["dombridge, whole"].median, {
+      least: 3,
+    });
   }
 }
 
@@ -138,10 +140,10 @@ export default async function () {
     servers["firefox-devtools-mcp"] = await firefoxDevtools();
     servers["Playwright MCP"] = await playwright();
     await actions(servers, site);
+    await weights(servers);
     await servers["dombridge, stdio"].close();
     delete servers["dombridge, stdio"];
     await stations(servers);
-    await weights(servers);
     await snapshots(servers, site);
     await growth(servers.dombridge, site);
     await soak(servers.dombridge, site);

@@ -12,22 +12,34 @@ const ISOLATED = {
   "cross-origin-embedder-policy": "require-corp",
 };
 
-/** `ask` is the barest round trip to the page, and `context` a canvas behind Pyodide's own proxy. */
+/**
+ * `ask` is the barest round trip to the page, and `context` a canvas behind Pyodide's own proxy. Like ours, it has one
+ * frame under way at a time.
+ */
 const STOCK_WORKER = `
   import { loadPyodide } from "/pyodide/pyodide.mjs";
   const loading = loadPyodide({ stdout: (line) => postMessage({ line }) });
   let answer;
   self.ask = (selector) => new Promise((resolve) => { answer = resolve; postMessage({ selector }); });
   self.context = new OffscreenCanvas(640, 400).getContext("2d");
-  self.present = () => { const frame = context.canvas.transferToImageBitmap(); postMessage({ frame }, [frame]); };
-  onmessage = async ({ data }) => (data.code ? (await loading).runPythonAsync(data.code) : answer(data.text));`;
+  let showing = false;
+  self.present = () => {
+    if (showing) return;
+    showing = true;
+    createImageBitmap(context.canvas).then((frame) => postMessage({ frame }, [frame]));
+  };
+  onmessage = async ({ data }) => {
+    if (data.shown) showing = false;
+    else if (data.code) (await loading).runPythonAsync(data.code);
+    else answer(data.text);
+  };`;
 
 export const STOCK_PAGE = `<script>
   const worker = new Worker("/stock.js", { type: "module" });
   let printed;
   worker.onmessage = ({ data: { selector, frame, line } }) => {
     if (selector) worker.postMessage({ text: document.querySelector(selector).textContent });
-    else if (frame) frame.close();
+    else if (frame) frame.close(), requestAnimationFrame(() => worker.postMessage({ shown: true }));
     else printed(line);
   };
   window.run = (code) => new Promise((resolve) => { printed = resolve; worker.postMessage({ code }); });

@@ -46,6 +46,7 @@ export async function dombridge(firstPage, { stdio = false } = {}) {
   return {
     client,
     pid,
+    relay: client.transport.pid,
     close: () => client.close().then(() => firefox.close()),
     grants: () => speaking(client)("browser_grants"),
     visit: (url) => call("browser_navigate", { url }),

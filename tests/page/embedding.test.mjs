@@ -71,6 +71,15 @@ inBrowsers("embedding", (world) => {
     }
   });
 
+  test("a page may have classes of its own called Node and Element", async () => {
+    const page = await world.open(`<script>class Node {}; function Element() {}</script>
+      <div data-mcp-sandbox><p></p></div><script>onclick = ({ target }) => target.textContent++</script>`);
+    const { call } = await attachBridge(page, { mode: "strict" });
+    await call("set_html", { selector: "p", html: "<button>1</button>" });
+    await call("click", { selector: "button" });
+    assert.match((await call("snapshot")).value, /button "2"/);
+  });
+
   test("a click that waits for its element ends with its program", async () => {
     const page = await world.open("<p>waiting</p>");
     const bridge = await attachBridge(page);

@@ -1,17 +1,25 @@
 // Runs the table of cases.mjs through one way of calling.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { until } from "../support/until.mjs";
 import { CASES, PAGE } from "./cases.mjs";
 
+const MCP_LIST = readFileSync(new URL("../packages/surface/mcp.txt", import.meta.url), "utf8");
+const mcpName = (tool) =>
+  [`dom_${tool}`, `browser_${tool}`].find((name) => MCP_LIST.includes(`{"name":"${name}"`));
+
+/** The cases of the tools that MCP offers. */
+export const MCP_CASES = CASES.filter(({ steps }) => steps.every(([tool]) => mcpName(tool)));
+
 /**
  * Declares a test for each case. `open(html)` resolves to `{page, call}`: puppeteer's page, and a
  * `call(tool, args)` that resolves to `{value, notices}` with the notices' kinds, or to `{code, message}`.
  */
-export function runTable(open) {
+export function runTable(open, cases = CASES) {
   let way;
-  for (const { name, steps, page: look, shows } of CASES) {
+  for (const { name, steps, page: look, shows } of cases) {
     test(`${steps.map(([tool]) => tool).join(", ")}: ${name}`, async () => {
       way ??= await open(PAGE);
       const { page, call } = way;
@@ -33,8 +41,7 @@ export function runTable(open) {
 /** A `call` for `runTable` on an MCP client's tab. */
 export function overClient(call) {
   return async (tool, args) => {
-    const prefix = ["hover", "press_key", "snapshot", "type", "wait_for"].includes(tool) ? "browser" : "dom";
-    const answer = await call(`${prefix}_${tool}`, args);
+    const answer = await call(mcpName(tool), args);
     return !answer.notices ? answer : { ...answer, notices: answer.notices.map(({ kind }) => kind) };
   };
 }

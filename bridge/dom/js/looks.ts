@@ -1,17 +1,9 @@
 // What a snapshot asks of every element. It avoids lookups on the element itself, which are slow in a content script.
-import { getAttributeNames, localName, member, nodeType, shared } from "./native.ts";
+import { getAttributeNames, HTML, localName, member, nodeType, SAMPLE, shared } from "./native.ts";
 
 type Subject = Record<string, unknown>;
 
 const computedStyle = getComputedStyle.bind(window);
-
-/** Only Firefox has the getters on a prototype, and only there do they matter. */
-function property(name: string): (style: CSSStyleDeclaration) => unknown {
-  const owner = Reflect.get(globalThis, "CSSStyleProperties");
-  return owner && Object.hasOwn(owner.prototype, name)
-    ? shared(owner, name)
-    : (style) => Reflect.get(style, name);
-}
 
 const [display, visibility, opacity, cursor, overflow, contentVisibility] = [
   "display",
@@ -20,7 +12,7 @@ const [display, visibility, opacity, cursor, overflow, contentVisibility] = [
   "cursor",
   "overflow",
   "contentVisibility",
-].map(property);
+].map((name) => shared(name, computedStyle(SAMPLE)));
 
 /** The fields of `Look`, in one text, because each crossing into wasm costs as much as a question. */
 export function look(element: Element): string {
@@ -40,11 +32,11 @@ export const unwrapped: (node: Subject) => Subject =
   Reflect.get(globalThis, "XPCNativeWrapper")?.unwrap ??
   ((node) => (node.wrappedJSObject as Subject) ?? node);
 
-const namespace = shared(Element, "namespaceURI");
-const [onclick, onmousedown] = ["onclick", "onmousedown"].map((name) => shared(HTMLElement, name));
+const namespace = shared("namespaceURI");
+const [onclick, onmousedown] = ["onclick", "onmousedown"].map((name) => shared(name));
 
 export function hasPressHandler(node: Subject): boolean {
-  const isHtml = nodeType(node) === 1 && namespace(node) === "http://www.w3.org/1999/xhtml";
+  const isHtml = nodeType(node) === 1 && namespace(node) === HTML;
   return Boolean(
     isHtml ? (onclick(node) ?? onmousedown(node)) : (member(node, "onclick") ?? member(node, "onmousedown")),
   );

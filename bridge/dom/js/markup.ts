@@ -1,7 +1,8 @@
 // Parses HTML with the browser's parser, in a document that loads and runs nothing.
-import type { DOMPurify } from "dompurify";
 
-const HTML = "http://www.w3.org/1999/xhtml";
+import type { DOMPurify } from "dompurify";
+import { HTML, SAMPLE } from "./native.ts";
+
 const ROOTS: Record<string, string> = {
   "http://www.w3.org/2000/svg": "svg",
   "http://www.w3.org/1998/Math/MathML": "math",
@@ -17,7 +18,7 @@ let policy: Policy | undefined;
 let purifier: DOMPurify | undefined;
 
 export function hasSanitizer(): boolean {
-  return "setHTML" in Element.prototype || purifier !== undefined;
+  return "setHTML" in SAMPLE || purifier !== undefined;
 }
 
 export async function loadPurifier(): Promise<void> {
@@ -82,16 +83,16 @@ function census(all: Piece[]): number {
   return all.reduce((sum, [, namespace, , attributes]) => sum + (namespace ? 1 + attributes.length : 0), 0);
 }
 
-/** A form's fields shadow the form's own properties by name, so these are read through the prototype. */
+/** A form's fields shadow the form's own properties by name, so these are read through another element. */
 function inherited<Key extends keyof Element>(node: Node, key: Key): Element[Key] {
-  return Reflect.get(Element.prototype, key, node);
+  return Reflect.get(SAMPLE, key, node);
 }
 
 function pieces(parent: Node, depth = 0, found: Piece[] = []): Piece[] {
   for (let node = inherited(parent, "firstChild"); node; node = inherited(node, "nextSibling")) {
     const type = inherited(node, "nodeType");
-    if (type === Node.TEXT_NODE) found.push([depth, "", node.nodeValue ?? "", []]);
-    if (type !== Node.ELEMENT_NODE) continue;
+    if (type === SAMPLE.TEXT_NODE) found.push([depth, "", node.nodeValue ?? "", []]);
+    if (type !== SAMPLE.ELEMENT_NODE) continue;
     const attributes = Array.from(inherited(node, "attributes"), (a): [string, string] => [a.name, a.value]);
     found.push([depth, inherited(node, "namespaceURI") ?? HTML, inherited(node, "localName"), attributes]);
     pieces(node, depth + 1, found);

@@ -1,5 +1,7 @@
 type Members = Record<PropertyKey, unknown>;
 
+export const HTML = "http://www.w3.org/1999/xhtml";
+
 /** A property, but never the field, form or image that a form or a document offers under that name. */
 export function member(object: Members, name: string): unknown {
   const kind = object[Symbol.toStringTag];
@@ -18,36 +20,40 @@ const method =
   (node: Members, ...values: unknown[]): unknown =>
     Reflect.apply(member(node, name) as () => unknown, node, values);
 
+/** Not the globals `Node` and `Element`, which a page may have taken for classes of its own. */
+export const SAMPLE = method("createElementNS")(document as unknown as Members, HTML, "div") as HTMLElement;
+
 /**
- * For a member of all nodes or all elements. In a content script this is several times faster than asking the
- * node, whose wrapper would look the member up anew.
+ * A getter or method that `sample` inherits, as a function of its object. In a content script that is several times
+ * faster than asking each node, whose wrapper would look the member up anew.
  */
-export function shared(
-  { prototype }: { prototype: object },
-  name: string,
-): (...values: unknown[]) => unknown {
-  const { get, value } = Object.getOwnPropertyDescriptor(prototype, name) ?? {};
-  return get || value ? Function.prototype.call.bind(get ?? value) : () => undefined;
+export function shared(name: string, sample: object = SAMPLE): (...values: unknown[]) => unknown {
+  for (let owner = Object.getPrototypeOf(sample); owner; owner = Object.getPrototypeOf(owner)) {
+    const { get, value } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+    if (get || typeof value === "function") return Function.prototype.call.bind(get ?? value);
+  }
+  return (object) => (object as Members)[name];
 }
 
-export const localName = shared(Element, "localName");
-export const nodeType = shared(Node, "nodeType");
-export const nodeValue = shared(Node, "nodeValue");
+export const localName = shared("localName");
+export const nodeType = shared("nodeType");
+export const nodeValue = shared("nodeValue");
 export const namespaceURI = getter("namespaceURI");
-export const baseURI = shared(Node, "baseURI");
-export const textContent = shared(Node, "textContent");
-export const isConnected = shared(Node, "isConnected");
-export const ownerDocument = shared(Node, "ownerDocument");
-export const parentNode = shared(Node, "parentNode");
-export const firstChild = shared(Node, "firstChild");
-export const lastChild = shared(Node, "lastChild");
-export const nextSibling = shared(Node, "nextSibling");
-export const previousSibling = shared(Node, "previousSibling");
-export const firstElementChild = shared(Element, "firstElementChild");
-export const nextElementSibling = shared(Element, "nextElementSibling");
-export const childNodes = shared(Node, "childNodes");
-export const shadowRoot = shared(Element, "shadowRoot");
-export const openOrClosedShadowRoot = shared(Element, "openOrClosedShadowRoot");
+export const baseURI = shared("baseURI");
+export const textContent = shared("textContent");
+export const isConnected = shared("isConnected");
+export const ownerDocument = shared("ownerDocument");
+export const parentNode = shared("parentNode");
+export const firstChild = shared("firstChild");
+export const lastChild = shared("lastChild");
+export const nextSibling = shared("nextSibling");
+export const previousSibling = shared("previousSibling");
+export const firstElementChild = shared("firstElementChild");
+export const nextElementSibling = shared("nextElementSibling");
+export const childNodes = shared("childNodes");
+export const shadowRoot = shared("shadowRoot");
+export const openOrClosedShadowRoot =
+  "openOrClosedShadowRoot" in SAMPLE ? shared("openOrClosedShadowRoot") : () => null;
 export const assignedSlot = getter("assignedSlot");
 export const classList = getter("classList");
 export const clientWidth = getter("clientWidth");
@@ -61,15 +67,15 @@ export const documentElement = getter("documentElement");
 export const activeElement = getter("activeElement");
 export const defaultView = getter("defaultView");
 
-export const getRootNode = shared(Node, "getRootNode");
-export const contains = shared(Node, "contains");
-export const matches = shared(Element, "matches");
-export const closest = shared(Element, "closest");
+export const getRootNode = shared("getRootNode");
+export const contains = shared("contains");
+export const matches = shared("matches");
+export const closest = shared("closest");
 export const querySelector = method("querySelector");
 export const querySelectorAll = method("querySelectorAll");
-export const getAttributeNames = shared(Element, "getAttributeNames");
-export const hasAttribute = shared(Element, "hasAttribute");
-export const getAttribute = shared(Element, "getAttribute");
+export const getAttributeNames = shared("getAttributeNames");
+export const hasAttribute = shared("hasAttribute");
+export const getAttribute = shared("getAttribute");
 export const setAttribute = method("setAttribute");
 export const removeAttribute = method("removeAttribute");
 export const getBoundingClientRect = method("getBoundingClientRect");

@@ -25,7 +25,7 @@ impl Drop for AbortOnDrop {
 pub async fn perform(caller: &Caller, permit: &Permit, call: InteractionCall) -> Outcome {
     let missing = || {
         Code::Unavailable
-            .error("could not load interaction.wasm; check the connection, and that the site serves it")
+            .error("could not load interaction.wasm or its script; check the connection, and that the site serves them")
     };
     let order = serde_json::to_string(&(caller.id(), permit.clearance(), call.into_request()));
     let stop = AbortOnDrop(AbortController::new().map_err(|_| missing())?);

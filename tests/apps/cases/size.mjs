@@ -56,6 +56,18 @@ export default function ({ open, visit, site }) {
     }
   });
 
+  test("a chain of quick pages shows no value that is over a second old", async () => {
+    const tab = await open(`${"<p>A line of text</p>".repeat(60)}<input value=old>`);
+    let page = await tab.snapshot({ max_chars: 200 });
+    await tab.state('document.querySelector("input").value = "new"');
+    while (CUT.test(page)) {
+      // The age of the lines is the condition here.
+      await new Promise((resolve) => setTimeout(resolve, 250));
+      page = await tab.snapshot({ max_chars: 200, offset: Number(CUT.exec(page)[1]) });
+    }
+    assert.match(page, /value="new"/);
+  });
+
   test("the default size holds at most 12,000 tokens of any kind of text", async () => {
     const tab = await open("<p></p>");
     const range = (first, count) =>

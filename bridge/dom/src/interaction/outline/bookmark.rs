@@ -9,8 +9,8 @@ use super::draft::Draft;
 use crate::interaction::page::clock::{self, Watch};
 use crate::native::Native;
 
-/// A draft is some lines ahead of its cut, and no observer tells of a change of style or of a field's value.
-const FRESH_MS: u32 = 1000;
+/// A draft is ahead of its cut, and no observer tells of a change of style or of a field's value.
+const FRESH_MS: f64 = 1000.0;
 
 /// The call that a draft can go on for.
 #[derive(PartialEq)]
@@ -24,8 +24,6 @@ pub struct Sequel {
 struct Bookmark {
     sequel: Sequel,
     draft: Draft,
-    /// A background tab fires its timers late.
-    fresh_until: f64,
     _ends: (Watch, Timeout),
 }
 
@@ -37,13 +35,12 @@ pub fn keep(document: &Node, sequel: Sequel, draft: Draft) {
     let Some(shadow_roots) = draft.shadow_roots().filter(|_| is_in_document) else { return };
     let forget = || drop(BOOKMARK.take());
     if let Some(watch) = Watch::new(&[std::slice::from_ref(document), shadow_roots].concat(), forget) {
-        let (fresh_until, _ends) =
-            (clock::now() + f64::from(FRESH_MS), (watch, Timeout::new(FRESH_MS, forget)));
-        BOOKMARK.set(Some(Bookmark { sequel, draft, fresh_until, _ends }));
+        BOOKMARK.set(Some(Bookmark { sequel, draft, _ends: (watch, Timeout::new(FRESH_MS as u32, forget)) }));
     }
 }
 
 pub fn take(call: &Sequel) -> Option<Draft> {
-    let bookmark = BOOKMARK.take()?;
-    (bookmark.sequel == *call && clock::now() < bookmark.fresh_until).then_some(bookmark.draft)
+    let Bookmark { sequel, draft, .. } = BOOKMARK.take()?;
+    let is_fresh = draft.read_at(call.offset).is_none_or(|time| clock::now() - time < FRESH_MS);
+    (sequel == *call && is_fresh).then_some(draft)
 }

@@ -8,8 +8,8 @@ use super::writer::{Node, Writer};
 use super::{Frame, FrameReader, name};
 use crate::interaction::page::props::{Props, items};
 use crate::interaction::page::text::{collapsed, shortened};
-use crate::interaction::page::tree;
 use crate::interaction::page::walk::{Layout, Seen, Step, Walk};
+use crate::interaction::page::{clock, tree};
 use crate::native::Native;
 use crate::{refs, secrets};
 
@@ -29,6 +29,8 @@ pub struct Draft {
     scope: Inherited,
     entered: Vec<(Exit, Inherited)>,
     writer: Writer,
+    /// When each stretch was read, and the outline's length in bytes after it.
+    stretches: Vec<(f64, usize)>,
 }
 
 impl Draft {
@@ -42,7 +44,7 @@ impl Draft {
         }
         let address = document.url().ok().filter(|_| include_links);
         let (judge, scope) = Judge::new(root, tree::focused(document), address);
-        Self { walk, judge, scope, entered: Vec::new(), writer }
+        Self { walk, judge, scope, entered: Vec::new(), writer, stretches: Vec::new() }
     }
 
     /// Those that it has been read from. `None` if it has a frame in it, which can load another document.
@@ -50,9 +52,14 @@ impl Draft {
         self.walk.shadow_roots()
     }
 
+    /// When the text at this offset was read, or earlier: an offset counts UTF-16 units, which are fewer than bytes.
+    pub fn read_at(&self, offset: usize) -> Option<f64> {
+        self.stretches.iter().find(|(_, end)| *end > offset).map(|(time, _)| *time)
+    }
+
     /// The outline, which is final at least up to this length.
     pub async fn up_to(&mut self, characters: usize, frames: Option<&FrameReader<'_>>) -> String {
-        let Self { walk, judge, scope, entered, writer } = self;
+        let Self { walk, judge, scope, entered, writer, stretches } = self;
         writer.want(characters);
         while !writer.has_enough() {
             let Some(step) = walk.next() else {
@@ -99,7 +106,9 @@ impl Draft {
                 }
             }
         }
-        writer.outline()
+        let outline = writer.outline();
+        stretches.push((clock::now(), outline.len()));
+        outline
     }
 }
 
