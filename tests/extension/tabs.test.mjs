@@ -74,7 +74,8 @@ overMcp(
       const clicked = await tab.call("browser_click", { selector: "a" });
       assert.equal(clicked.code, "unavailable");
       assert.match(clicked.message, /failed to load/);
-      assert.equal((await tab.call("dom_read", { selector: "a" })).code, "restricted_page");
+      const read = await tab.call("dom_read", { selector: "a" });
+      assert.equal(read.code, "restricted_page", read.message);
       assert.equal((await tab.call("browser_navigate", { url: `${broken}again` })).code, "unavailable");
       await tab.call("browser_navigate", { url: world.site.page("<h1>Back</h1>") });
       assert.equal(await tab.read("h1"), "Back");

@@ -6,11 +6,13 @@ use dombridge_protocol::catalogue::browser::TabStatus;
 use dombridge_protocol::{Code, Error, Result};
 use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures_util::StreamExt;
+use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use serde::Deserialize;
 
 use crate::call::Call;
 use crate::links::Target;
+use crate::tabs::FirefoxTab;
 use crate::{firefox, tabs};
 
 /// `beforeunload` also comes where no load follows, as when the user chooses to stay.
@@ -20,6 +22,7 @@ const SUBRESOURCE_PATIENCE_MS: f64 = 10_000.0;
 /// How long a load that broke off gets to go on in another process. For a frame there is no other sign.
 const TOP_QUIET_MS: f64 = 100.0;
 const FRAME_QUIET_MS: f64 = 1000.0;
+const ERROR_PAGE_PATIENCE_MS: f64 = 2000.0;
 const ANSWER_MARGIN_MS: f64 = 500.0;
 
 /// Firefox's error codes that do not mean failure: the load went on in another process, gave way to another,
@@ -172,6 +175,10 @@ impl Watch {
                 (Stage::Completed, Some(_)) if load.url.is_some() => return Ok(load),
                 (Stage::Completed | Stage::Failed, Some(frame)) => {
                     if let Some(error) = failure(&event) {
+                        if frame == 0 {
+                            let patience = latest.min(Date::now() + ERROR_PAGE_PATIENCE_MS);
+                            firefox::until(patience, self.comes_to(&event.url)).await;
+                        }
                         return Err(error);
                     }
                     broke_off = true;
@@ -179,6 +186,14 @@ impl Watch {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Firefox tells of a failure before it shows its error page, and on the way there the tab can be blank.
+    async fn comes_to(&self, url: &str) {
+        let is_there = |tab: FirefoxTab| tab.url == url && tab.summary().status != TabStatus::Loading;
+        while tabs::get(self.tab).await.is_ok_and(|tab| !is_there(tab)) {
+            TimeoutFuture::new(20).await;
         }
     }
 
