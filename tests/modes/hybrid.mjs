@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
+import { appears } from "../support/widgets.mjs";
 import { inMode, useArena } from "./arena.mjs";
 import { staysIn } from "./escapes.mjs";
 
@@ -10,7 +11,7 @@ async function ask(page, bridge = "bridge") {
   await page.evaluate((bridge) => {
     window.answer = window[bridge].call("enable_writes", {});
   }, bridge);
-  return page.waitForSelector(`${SHIELDED} >>> button.primary`);
+  return appears(page, `${SHIELDED} >>> button.primary`);
 }
 
 export function hybrid(world, kinds) {

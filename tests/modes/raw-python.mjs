@@ -1,6 +1,7 @@
 // Python that goes around the wrappers. Only the page's side of the bridge stands in its way.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { appears } from "../support/widgets.mjs";
 import { overPython } from "../tools/python.mjs";
 import { inMode, useArena } from "./arena.mjs";
 import { KINDS } from "./attempts.mjs";
@@ -172,7 +173,7 @@ Result()`;
           ["create_widget", { selector: "#inner", position: "afterend", code, opts }],
         ]);
         assert.equal((await arena.call("widget_status", { ref, wait: 120 })).value.stdout, "denied\n");
-        await arena.page.waitForSelector("#box >>> .shown");
+        await appears(arena.page, "#box >>> .shown");
         await arena.call("remove", { selector: ref });
         assert.deepEqual(await arena.look(), before);
       });

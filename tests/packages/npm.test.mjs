@@ -7,6 +7,7 @@ import { build } from "vite";
 import { inBrowsers } from "../support/browsers.mjs";
 import { ROOT, startSite } from "../support/site.mjs";
 import { put } from "../support/system.mjs";
+import { appears } from "../support/widgets.mjs";
 import { built, outside, succeed, VERSION } from "./support.mjs";
 
 const MODES = ["loose", "strict"];
@@ -64,7 +65,7 @@ inBrowsers(
       test(`runs Python from ${way}, with and without isolation`, async () => {
         const page = await world.visit(`${site.origin}/site/${path}`);
         for (const mode of MODES) await page.waitForSelector(`#${mode} > b`);
-        await page.waitForSelector(">>> .cm-editor");
+        await appears(page, ">>> .cm-editor");
       });
     }
   },
