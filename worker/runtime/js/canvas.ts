@@ -30,26 +30,22 @@ export class Painter {
   }
 
   /**
-   * Takes `[name, arguments, name, arguments, …]`, and returns the first failure. A count in place of a method's
-   * arguments stands for that many of the packed numbers.
+   * Returns the first failure. In `packed`, an index into `methods` (`[name, count]` each) comes before that many
+   * arguments, and -1 stands for the next of `json`, which is `[name, arguments or value, …]`.
    */
-  draw(json: string, packed: Uint8Array): string | undefined {
-    const numbers = new Float64Array(packed.buffer);
-    let taken = 0;
-    const take = (count: number) => {
-      const values = [];
-      while (values.length < count) values.push(numbers[taken++]);
-      return values;
-    };
+  draw(packed: Uint8Array, methods: string, json: string): string | undefined {
     const context = this.#context as unknown as Members;
+    const [numbers, table] = [new Float64Array(packed.buffer), JSON.parse(methods)];
     const held = this.#held.splice(0);
     const commands = JSON.parse(json, held.length ? (_, value) => held[value?.$held] ?? value : undefined);
-    for (let index = 0; index < commands.length; index += 2) {
-      const [name, given] = [commands[index], commands[index + 1]];
+    for (let at = 0, next = 0; at < numbers.length; ) {
+      const method: [string, number] | undefined = table[numbers[at++]];
+      const name = method ? method[0] : commands[next++];
+      const given = method ? [] : commands[next++];
+      while (method && given.length < method[1]) given.push(numbers[at++]);
       const member = context[name];
       try {
-        if (typeof member === "function")
-          member.apply(context, typeof given === "number" ? take(given) : given);
+        if (typeof member === "function") member.apply(context, given);
         else context[name] = given;
       } catch (cause) {
         return `ctx.${name}: ${(cause as Error).message}`;

@@ -4,6 +4,7 @@ import json
 import re
 import struct
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pyodide.ffi import JsProxy, to_js
@@ -14,22 +15,27 @@ from .host import host
 from .loop import loop
 
 # The methods that return nothing. Any other member is looked up on the real context.
-_TAKE_NUMBERS = """
-    arc arcTo bezierCurveTo clearRect ellipse fillRect lineTo moveTo quadraticCurveTo rect rotate scale
-    strokeRect transform translate
-"""
+_TAKE_NUMBERS = {
+    **dict.fromkeys(["beginPath", "closePath", "restore", "save"], 0),
+    "rotate": 1,
+    **dict.fromkeys(["lineTo", "moveTo", "scale", "translate"], 2),
+    **dict.fromkeys(["clearRect", "fillRect", "quadraticCurveTo", "rect", "strokeRect"], 4),
+    **dict.fromkeys(["arc", "arcTo"], 5),
+    **dict.fromkeys(["bezierCurveTo", "transform"], 6),
+    "ellipse": 7,
+}
 _TAKE_ANYTHING = """
-    beginPath clip closePath drawImage fill fillText reset resetTransform restore roundRect save setLineDash
-    setTransform stroke strokeText
+    clip drawImage fill fillText reset resetTransform roundRect setLineDash setTransform stroke strokeText
 """
-_PACKERS = [struct.Struct(f"{count}d").pack for count in range(9)]
+_METHODS_JSON = json.dumps(list(_TAKE_NUMBERS.items()))
+_NEXT_IN_JSON = struct.pack("d", -1)
 _DEFAULT_SIZE = {"width": 640, "height": 400}
 _LONGEST_SIDE = 2048
 
 size = dict(_DEFAULT_SIZE)
-_commands: list[object] = []
-# The arguments that are all numbers. Spelling those out as JSON would take a third of a frame's time.
+# The frame as `Painter.draw` takes it. Numbers are packed, since JSON would take most of a frame's time.
 _numbers = bytearray()
+_commands: list[object] = []
 _properties: set[str] = set()
 _real: Any = None
 _frame_open = False
@@ -64,13 +70,13 @@ def _open_frame() -> None:
 def _replay() -> None:
     global _failure
     _context()
-    if not _commands:
+    if not _numbers:
         return
     try:
         text = _encode(_commands)
         if "NaN" in text or "Infinity" in text:
             text = _NOT_FINITE.sub(lambda match: "1e999" if match[1] else match[0], text)
-        _failure = host.painter.draw(text, to_js(_numbers))
+        _failure = host.painter.draw(to_js(_numbers), _METHODS_JSON, text)
     except (TypeError, ValueError) as cause:
         _failure = f"ctx cannot take one of its arguments ({cause})"
     _forget_commands()
@@ -116,19 +122,31 @@ def finish() -> None:
     _raise_failure()
 
 
-def _buffered(name: str, takes_numbers: bool) -> Callable[..., None]:
+def _queue(name: str, given: object) -> None:
+    if not _frame_open:
+        _open_frame()
+    _numbers.extend(_NEXT_IN_JSON)
+    _commands.extend((name, given))
+
+
+def _queued(name: str) -> Callable[..., None]:
+    def method(_: object, *arguments: object) -> None:
+        _queue(name, arguments)
+
+    method.__name__ = name
+    return method
+
+
+def _packed(name: str, index: int) -> Callable[..., None]:
+    pack, extend = partial(struct.Struct(f"{1 + _TAKE_NUMBERS[name]}d").pack, index), _numbers.extend
+
     def method(_: object, *arguments: object) -> None:
         if not _frame_open:
             _open_frame()
-        given: object = arguments
-        if takes_numbers:
-            try:
-                _numbers.extend(_PACKERS[len(arguments)](*arguments))
-                given = len(arguments)
-            except (struct.error, IndexError):
-                pass
-        _commands.append(name)
-        _commands.append(given)
+        try:
+            extend(pack(*arguments))
+        except struct.error:
+            _queue(name, arguments)
 
     method.__name__ = name
     return method
@@ -156,10 +174,7 @@ class Context:
             if callable(_member(name)):
                 raise AttributeError(f"ctx.{name} is a method; call it")
             _properties.add(name)
-        if not _frame_open:
-            _open_frame()
-        _commands.append(name)
-        _commands.append(value)
+        _queue(name, value)
 
     def __getattr__(self, name: str) -> Any:
         _member(name)
@@ -178,9 +193,10 @@ class Context:
         return method
 
 
-for _names in _TAKE_NUMBERS, _TAKE_ANYTHING:
-    for _name in _names.split():
-        setattr(Context, _name, _buffered(_name, takes_numbers=_names is _TAKE_NUMBERS))
+for _index, _name in enumerate(_TAKE_NUMBERS):
+    setattr(Context, _name, _packed(_name, _index))
+for _name in _TAKE_ANYTHING.split():
+    setattr(Context, _name, _queued(_name))
 
 
 class Canvas:
