@@ -117,6 +117,22 @@ function define(world) {
     assert.equal(await stdout(code), "One True\n");
   });
 
+  test("tasks that answers have woken can block at the same time, and end in any order", async () => {
+    const code = `
+      import time
+      started, ended = [], []
+      async def block(number, turn):
+          for _ in range(number + 1):
+              await dom.read("h2")
+          started.append(number)
+          while len(started) < 3 or len(ended) < turn:
+              time.sleep(0.001)
+          ended.append(number)
+      await asyncio.gather(block(0, 1), block(1, 0), block(2, 2))
+      print(ended)`;
+    assert.equal(await stdout(code), "[1, 0, 2]\n");
+  });
+
   test("malformed messages from the worker are dropped, and the next call works", async () => {
     const code = `
       import js

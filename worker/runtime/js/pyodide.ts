@@ -1,5 +1,6 @@
 // Starts Pyodide from blobs that the page fetched, since an isolated worker has no network.
 import type { loadPyodide, PyodideAPI } from "pyodide";
+import type { PyCallable } from "pyodide/ffi";
 import type { Boot } from "./messages.ts";
 
 /** The bundler fills these in: the package's files by path, and the head of Pyodide's lock file. */
@@ -13,6 +14,7 @@ export interface Internals {
   _api: {
     config: { _makeSnapshot: boolean };
     on_fatal?: (cause: unknown) => void;
+    scheduleCallback: (callback: () => void) => void;
     sitePackages: string;
     dsodir: string;
   };
@@ -86,6 +88,21 @@ function serveAssets(assets: Record<string, Blob>): () => void {
   return () => {
     globalThis.fetch = fetch;
     WebAssembly.instantiateStreaming = instantiateStreaming;
+  };
+}
+
+/** Wraps `callable` so that the Python under it may block, as `input()` and `time.sleep()` do. */
+export function mayBlock({ _api, _module }: Pyodide, callable: PyCallable): (message: string) => void {
+  if (!_module.jspiSupported) return callable;
+  const { scheduleCallback } = _api;
+  return (message) => {
+    // Pyodide waits a task to be rid of Python frames below the call. The microtask that is left does that too.
+    _api.scheduleCallback = (proceed) => proceed();
+    try {
+      callable.callPromising(message);
+    } finally {
+      _api.scheduleCallback = scheduleCallback;
+    }
   };
 }
 

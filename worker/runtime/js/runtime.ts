@@ -2,7 +2,7 @@
 import init, * as actor from "#build/bindings/runtime.js";
 import { Painter } from "./canvas.ts";
 import { type Boot, type FromWorker, isBytes, type ToWorker } from "./messages.ts";
-import { type Pyodide, resolveAgainst, startPyodide } from "./pyodide.ts";
+import { mayBlock, type Pyodide, resolveAgainst, startPyodide } from "./pyodide.ts";
 
 /** `port` is the worker's own scope unless the worker is in a frame. */
 export async function start(boot: Boot, port: MessagePort): Promise<void> {
@@ -38,15 +38,8 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
   });
   port.start?.();
 
-  // Only a promising call lets the Python under it block, as `input()` and `time.sleep()` do.
-  const { answer } = python;
-  const mayBlock = pyodide._module.jspiSupported;
   post({ ready: true, snapshot });
-  actor.serve({
-    run: python.run,
-    halt: python.halt,
-    answer: mayBlock ? (answers: string) => answer.callPromising(answers) : answer,
-  });
+  actor.serve({ run: python.run, halt: python.halt, answer: mayBlock(pyodide, python.answer) });
 }
 
 /** For what C code writes. Python's own streams call the actor directly. */
