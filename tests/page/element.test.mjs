@@ -152,6 +152,21 @@ function define(world) {
     assert.equal((await python.run("ctx.fill_rect(0, 0, 1, 1)")).error.type, "AttributeError");
   });
 
+  test("a picture drawn pixel by pixel takes little more memory than its numbers", async () => {
+    const { stdout } = await python.run(`
+      import asyncio, tracemalloc
+      from dombridge import ctx
+      ctx.save()
+      tracemalloc.start()
+      for pixel in range(20_000):
+          ctx.fillRect(pixel % 200, pixel // 200, 1, 1)
+      await asyncio.sleep(0)
+      print(tracemalloc.get_traced_memory()[1] // 20_000)
+      tracemalloc.stop()`);
+    const bytesPerCommand = Number(stdout);
+    assert.ok(bytesPerCommand >= 40 && bytesPerCommand < 60, stdout);
+  });
+
   test("keys reach only a focused canvas, do not scroll, and are released on blur", async () => {
     await python.start(`
       import asyncio

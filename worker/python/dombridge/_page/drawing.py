@@ -34,7 +34,7 @@ _LONGEST_SIDE = 2048
 
 size = dict(_DEFAULT_SIZE)
 # The frame as `Painter.draw` takes it. Numbers are packed, since JSON would take most of a frame's time.
-_numbers: list[bytes] = []
+_numbers = bytearray()
 _commands: list[object] = []
 _properties: set[str] = set()
 _real: Any = None
@@ -76,7 +76,7 @@ def _replay() -> None:
         text = _encode(_commands)
         if "NaN" in text or "Infinity" in text:
             text = _NOT_FINITE.sub(lambda match: "1e999" if match[1] else match[0], text)
-        _failure = host.painter.draw(to_js(b"".join(_numbers)), _METHODS_JSON, text)
+        _failure = host.painter.draw(to_js(_numbers), _METHODS_JSON, text)
     except (TypeError, ValueError) as cause:
         _failure = f"ctx cannot take one of its arguments ({cause})"
     _forget_commands()
@@ -125,7 +125,7 @@ def finish() -> None:
 def _queue(name: str, given: object) -> None:
     if not _frame_open:
         _open_frame()
-    _numbers.append(_NEXT_IN_JSON)
+    _numbers.extend(_NEXT_IN_JSON)
     _commands.extend((name, given))
 
 
@@ -138,13 +138,13 @@ def _queued(name: str) -> Callable[..., None]:
 
 
 def _packed(name: str, index: int) -> Callable[..., None]:
-    pack = partial(struct.Struct(f"{1 + _TAKE_NUMBERS[name]}d").pack, float(index))
+    pack, extend = partial(struct.Struct(f"{1 + _TAKE_NUMBERS[name]}d").pack, float(index)), _numbers.extend
 
     def method(_: object, *arguments: object) -> None:
         if not _frame_open:
             _open_frame()
         try:
-            _numbers.append(pack(*arguments))
+            extend(pack(*arguments))
         except struct.error:
             _queue(name, arguments)
 
