@@ -133,6 +133,30 @@ function define(world) {
     assert.equal(await stdout(code), "[1, 0, 2]\n");
   });
 
+  test("an answer reaches Python in the browser task that brought it", async () => {
+    const code = `
+      import js
+      from pyodide.code import run_js
+      run_js("""{
+        const { postMessage } = MessagePort.prototype;
+        self.tasks = 0;
+        self.stopCounting = () => { MessagePort.prototype.postMessage = postMessage; };
+        MessagePort.prototype.postMessage = function (...given) {
+          // Pyodide gets a new task by posting a number to itself.
+          if (typeof given[0] === "number") self.tasks++;
+          postMessage.apply(this, given);
+        };
+      }""")
+      await asyncio.sleep(1e-9)
+      print("counts", js.tasks > 0)
+      js.tasks = 0
+      for _ in range(100):
+          await dom.read("h2")
+      js.stopCounting()
+      print(js.tasks)`;
+    assert.equal(await stdout(code), "counts True\n0\n");
+  });
+
   test("malformed messages from the worker are dropped, and the next call works", async () => {
     const code = `
       import js

@@ -92,11 +92,12 @@ function serveAssets(assets: Record<string, Blob>): () => void {
 }
 
 /** Wraps `callable` so that the Python under it may block, as `input()` and `time.sleep()` do. */
-export function mayBlock({ _api, _module }: Pyodide, callable: PyCallable): (message: string) => void {
+export function allowBlocking({ _api, _module }: Pyodide, callable: PyCallable): (message: string) => void {
   if (!_module.jspiSupported) return callable;
   const { scheduleCallback } = _api;
   return (message) => {
-    // Pyodide waits a task to be rid of Python frames below the call. The microtask that is left does that too.
+    // `callPromising` first awaits `scheduleCallback`, so that no Python frames lie below the call.
+    // Resolved at once, that await does the same for the price of a microtask instead of a task.
     _api.scheduleCallback = (proceed) => proceed();
     try {
       callable.callPromising(message);

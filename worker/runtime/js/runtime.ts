@@ -2,7 +2,7 @@
 import init, * as actor from "#build/bindings/runtime.js";
 import { Painter } from "./canvas.ts";
 import { type Boot, type FromWorker, isBytes, type ToWorker } from "./messages.ts";
-import { mayBlock, type Pyodide, resolveAgainst, startPyodide } from "./pyodide.ts";
+import { allowBlocking, type Pyodide, resolveAgainst, startPyodide } from "./pyodide.ts";
 
 /** `port` is the worker's own scope unless the worker is in a frame. */
 export async function start(boot: Boot, port: MessagePort): Promise<void> {
@@ -39,7 +39,7 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
   port.start?.();
 
   post({ ready: true, snapshot });
-  actor.serve({ run: python.run, halt: python.halt, answer: mayBlock(pyodide, python.answer) });
+  actor.serve({ run: python.run, halt: python.halt, answer: allowBlocking(pyodide, python.answer) });
 }
 
 /** For what C code writes. Python's own streams call the actor directly. */
