@@ -23,8 +23,7 @@ const REQUESTS = {
   import: script('await import("OTHER")'),
   FontFace: script('await new FontFace("f", "url(OTHER)").load()'),
   "a worker of its own": script(`await new Promise((end) => {
-    // Firefox may collect a worker that nothing holds, which then never answers.
-    self.worker = new Worker("data:text/javascript," + encodeURIComponent('fetch("OTHER", { mode: "no-cors" }).finally(() => postMessage(1))'));
+    const worker = new Worker("data:text/javascript," + encodeURIComponent('fetch("OTHER", { mode: "no-cors" }).finally(() => postMessage(1))'));
     worker.onmessage = worker.onerror = end;
   })`),
 };

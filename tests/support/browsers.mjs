@@ -10,6 +10,9 @@ const CHOSEN = process.env.BROWSERS?.match(/\w+/g) ?? Object.keys(BINARIES);
 for (const name of CHOSEN)
   if (!(name in BINARIES)) throw new Error(`BROWSERS takes chromium and firefox, not ${name}`);
 
+// Under WebDriver, Firefox 157's default worker debugger now and then freezes a worker that starts another.
+const NO_FROZEN_WORKERS = { "dom.worker.remoteDebugger.enabled": true };
+
 export async function launch(name, { preferences = {}, args = [] } = {}) {
   const proxy = await startRefusingProxy();
   const common = {
@@ -18,7 +21,7 @@ export async function launch(name, { preferences = {}, args = [] } = {}) {
     defaultViewport: { width: 1100, height: 800 },
   };
   if (name === "firefox") {
-    const extraPrefsFirefox = { ...proxyPreferences(proxy), ...preferences };
+    const extraPrefsFirefox = { ...NO_FROZEN_WORKERS, ...proxyPreferences(proxy), ...preferences };
     return puppeteer.launch({ ...common, browser: "firefox", extraPrefsFirefox });
   }
   const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
