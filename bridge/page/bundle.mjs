@@ -8,10 +8,8 @@ const release = process.argv.includes("--release");
 
 await rm(outdir, { recursive: true, force: true });
 const names = await writePythonAssets(outdir, release);
-for (const crate of ["page", "interaction"]) {
-  await cp(`build/bindings/${crate}_bg.wasm`, `${outdir}/${crate}.wasm`);
-  names.push(`${crate}.wasm`);
-}
+await cp("build/bindings/page_bg.wasm", `${outdir}/page.wasm`);
+names.push("page.wasm");
 
 // Only a page that uses a model fetches these.
 await cp("build/bindings/llm_bg.wasm", `${outdir}/llm.wasm`);

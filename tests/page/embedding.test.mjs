@@ -46,31 +46,6 @@ inBrowsers("embedding", (world) => {
     );
   });
 
-  test("the code for input is fetched for its first call, and again if that fails", async () => {
-    const page = await (await world.browser.createBrowserContext()).newPage();
-    const site = await startSite();
-    try {
-      await page.goto(site.page("<button onclick='textContent++'>0</button>"));
-      const { call } = await attachBridge(page);
-      assert.equal((await call("set_text", { selector: "button", text: "1" })).value, 1);
-      assert.ok(!site.requests.some((path) => path.includes("interaction")));
-
-      site.route("/web/interaction.wasm", (_, response) => response.writeHead(503).end());
-      assert.match(
-        (await call("click", { selector: "button" })).message,
-        /^unavailable: .*interaction\.wasm/,
-      );
-      const wasm = await readFile(join(ROOT, "build/web/interaction.wasm"));
-      site.route("/web/interaction.wasm", (_, response) => response.end(wasm));
-      const [ref] = /@e\d+/.exec((await call("snapshot")).value);
-      await call("click", { selector: ref });
-      assert.equal((await call("read", { selector: ref })).value, "2");
-    } finally {
-      await page.browserContext().close();
-      site.close();
-    }
-  });
-
   test("a page may have classes of its own called Node and Element", async () => {
     const page = await world.open(`<script>class Node {}; function Element() {}</script>
       <div data-mcp-sandbox><p></p></div><script>onclick = ({ target }) => target.textContent++</script>`);

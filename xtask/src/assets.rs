@@ -31,7 +31,7 @@ impl Part {
     /// Each is the package `dombridge-<name>`, and becomes `build/bindings/<name>.js`.
     pub fn crates(self) -> &'static [&'static str] {
         match self {
-            Self::Web => &["page", "interaction", "runtime", "llm"],
+            Self::Web => &["page", "runtime", "llm"],
             Self::Extension => &["background", "content", "runtime"],
         }
     }

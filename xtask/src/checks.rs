@@ -83,7 +83,8 @@ pub fn test(full: bool, files: &[String]) -> Result<()> {
     } else {
         files.iter().map(PathBuf::from).collect()
     };
-    run(node.args(["--test", "--test-reporter=spec", "--test-concurrency=2"]).args(files))
+    let only = std::env::var("ONLY").map(|pattern| format!("--test-name-pattern={pattern}"));
+    run(node.args(["--test", "--test-reporter=spec", "--test-concurrency=2"]).args(only).args(files))
 }
 
 /// Tests skip what needs a missing program, except in CI.

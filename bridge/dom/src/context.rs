@@ -28,17 +28,6 @@ impl Default for Caller {
     }
 }
 
-impl Caller {
-    pub fn id(&self) -> u32 {
-        self.id
-    }
-
-    /// The caller with this id in a page's other wasm module, for tools that leave nothing to undo.
-    pub fn standing_in_for(id: u32) -> Self {
-        Self { id, journal: RefCell::default() }
-    }
-}
-
 /// What a handler has to work with during one call.
 pub(crate) struct Context<'a> {
     pub caller: &'a Caller,

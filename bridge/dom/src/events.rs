@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::events::*;
-use dombridge_protocol::{Code, Outcome, Result, Tool};
+use dombridge_protocol::{Code, Locator, Outcome, Result, Tool};
 use futures_channel::oneshot;
 use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::Reflect;
@@ -76,8 +76,11 @@ impl Listeners {
             return Err(Code::TooLarge.error(format!("{MOST_LISTENERS} event loops are open; {advice}")));
         }
         // CSS is matched when an event comes, so that elements added later count too.
-        let named = cx.first(&selector)?.filter(|_| refs::number(&selector).is_some());
-        let css = if named.is_some() { String::new() } else { secrets::blind(&selector)?.into_owned() };
+        let named = cx.first(&selector)?.filter(|_| selector.anchor().is_some());
+        let css = match &selector {
+            Locator::Css(css) => secrets::blind(css)?.into_owned(),
+            Locator::Ref(_) => String::new(),
+        };
         let root: Node =
             named.as_ref().map_or_else(|| cx.document.clone().into(), |named| named.clone().into());
         let is_match = move |element: &Element| match &named {
@@ -133,7 +136,7 @@ fn describe(event: &Event, is_match: &dyn Fn(&Element) -> bool) -> Option<PageEv
         |key: &String| secrets::is_secret(origin) && !matches!(key.as_str(), "Enter" | "Tab" | "Escape");
     Some(PageEvent {
         r#type: event.type_(),
-        r#ref: refs::of(matched),
+        r#ref: refs::of(matched).to_string(),
         value: [matched, origin].into_iter().find(is_field).map(secrets::field_value),
         key: key.map(|key| if hides(&key) { secrets::MASK.to_owned() } else { key }),
     })

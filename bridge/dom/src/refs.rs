@@ -1,6 +1,6 @@
 //! Refs such as `@e12`. A ref stays with its element, and never passes to another.
 
-use dombridge_protocol::{Code, Result};
+use dombridge_protocol::{Code, Ref, Result};
 use js_sys::Object;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
@@ -20,14 +20,8 @@ extern "C" {
 }
 
 /// The element's ref, made on first use.
-pub fn of(element: &Element) -> String {
-    format!("@e{}", ref_of(element) as u64)
-}
-
-/// The number in a ref. `None` if the selector is no ref.
-pub fn number(selector: &str) -> Option<u64> {
-    let digits = selector.trim().strip_prefix("@e")?;
-    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
+pub fn of(element: &Element) -> Ref {
+    Ref(ref_of(element) as u64)
 }
 
 /// The number that the next new ref gets.
@@ -40,13 +34,10 @@ pub fn skip_to(number: u64) {
     skip_refs_to(number as f64);
 }
 
-/// `None` if the selector is no ref.
-pub(crate) fn resolve(selector: &str) -> Option<Result<Element>> {
-    let number = number(selector)?;
-    let element = element_of(number as f64).filter(|element| is_in_page(element));
-    Some(element.ok_or_else(|| {
-        Code::StaleRef.error(format!("@e{number} is not in the page; take a new snapshot, or use CSS"))
-    }))
+pub(crate) fn resolve(wanted: Ref) -> Result<Element> {
+    element_of(wanted.0 as f64).filter(|element| is_in_page(element)).ok_or_else(|| {
+        Code::StaleRef.error(format!("{wanted} is not in the page; take a new snapshot, or use CSS"))
+    })
 }
 
 /// An element stays connected to the document of a frame that has been removed or has loaded another.

@@ -1,7 +1,7 @@
 //! From a selector to elements.
 
 use dombridge_policy::Permit;
-use dombridge_protocol::{Code, Error, Result, Spec, excerpt};
+use dombridge_protocol::{Code, Error, Locator, Result, Spec, excerpt};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
@@ -10,34 +10,32 @@ use crate::native::Native;
 use crate::{refs, secrets};
 
 /// The first match of a selector or ref, for a tool that is carried out outside the engine.
-pub fn select(permit: &Permit, tool: &Spec, selector: &str) -> Result<Element> {
+pub fn select(permit: &Permit, tool: &Spec, selector: &Locator) -> Result<Element> {
     Context::new(&Caller::default(), permit, tool)?.require(selector)
 }
 
 impl Context<'_> {
-    pub fn first(&self, selector: &str) -> Result<Option<Element>> {
-        match refs::resolve(selector) {
-            Some(element) => element.map(Some),
-            None => {
-                self.document.dom_query_selector(&secrets::blind(selector)?).map_err(|_| invalid(selector))
+    pub fn first(&self, selector: &Locator) -> Result<Option<Element>> {
+        match selector {
+            Locator::Ref(wanted) => refs::resolve(*wanted).map(Some),
+            Locator::Css(css) => {
+                self.document.dom_query_selector(&secrets::blind(css)?).map_err(|_| invalid(css))
             }
         }
     }
 
-    pub fn require(&self, selector: &str) -> Result<Element> {
+    pub fn require(&self, selector: &Locator) -> Result<Element> {
         self.first(selector)?.ok_or_else(|| {
-            Code::NoMatch.error(format!("nothing matches \"{}\"; check the selector", excerpt(selector)))
+            Code::NoMatch.error(format!("nothing matches \"{}\"; check the selector", selector.excerpt()))
         })
     }
 
-    pub fn all(&self, selector: &str) -> Result<Vec<Element>> {
-        if let Some(element) = refs::resolve(selector) {
-            return Ok(vec![element?]);
-        }
-        let nodes = self
-            .document
-            .dom_query_selector_all(&secrets::blind(selector)?)
-            .map_err(|_| invalid(selector))?;
+    pub fn all(&self, selector: &Locator) -> Result<Vec<Element>> {
+        let css = match selector {
+            Locator::Ref(wanted) => return Ok(vec![refs::resolve(*wanted)?]),
+            Locator::Css(css) => css,
+        };
+        let nodes = self.document.dom_query_selector_all(&secrets::blind(css)?).map_err(|_| invalid(css))?;
         Ok((0..nodes.length()).filter_map(|index| nodes.get(index)).map(JsCast::unchecked_into).collect())
     }
 }

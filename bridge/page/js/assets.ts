@@ -8,7 +8,6 @@ declare const BUILD: string;
 // Spelt out one by one, so that a site's bundler finds and copies each file.
 const ADDRESSES: Record<string, URL> = {
   "page.wasm": new URL("./page.wasm", import.meta.url),
-  "interaction.wasm": new URL("./interaction.wasm", import.meta.url),
   "runtime.js": new URL("./runtime.js", import.meta.url),
   "runtime.wasm": new URL("./runtime.wasm", import.meta.url),
   "pyodide.mjs": new URL("./pyodide.mjs", import.meta.url),

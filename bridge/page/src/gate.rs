@@ -1,18 +1,16 @@
 use std::rc::Rc;
 
-use dombridge_dom::Caller;
 use dombridge_policy::{Mode, Permit};
-use dombridge_protocol::catalogue::interaction::InteractionCall;
 use dombridge_protocol::catalogue::model::ModelCall;
 use dombridge_protocol::catalogue::page::*;
 use dombridge_protocol::{Outcome, Request, Result, Spec, Tool};
-use dombridge_widget::{Gate, Screen};
+use dombridge_widget::{Embedder, Gate, Screen};
 use futures_util::future::LocalBoxFuture;
 
 use crate::consent::Consent;
+use crate::device;
 use crate::llm::ModelWork;
 use crate::options::Options;
-use crate::{device, interaction};
 
 /// Decides by the mode that the embedding page chose.
 pub struct PageGate {
@@ -24,16 +22,9 @@ impl Gate for PageGate {
     fn permit(&self, tool: &'static Spec) -> LocalBoxFuture<'_, Result<Permit>> {
         Box::pin(std::future::ready(self.options.rights.permit(tool, self.consent.is_given())))
     }
+}
 
-    fn interact<'a>(
-        &'a self,
-        caller: &'a Caller,
-        permit: &'a Permit,
-        call: InteractionCall,
-    ) -> LocalBoxFuture<'a, Outcome> {
-        Box::pin(interaction::perform(caller, permit, call))
-    }
-
+impl Embedder for PageGate {
     fn isolates(&self) -> bool {
         self.options.rights.mode != Mode::Loose
     }

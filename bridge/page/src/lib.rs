@@ -3,7 +3,6 @@
 mod consent;
 mod device;
 mod gate;
-mod interaction;
 mod llm;
 mod options;
 mod runner;

@@ -32,7 +32,8 @@ impl Shared {
                 return shared;
             }
             let gate = Rc::new(PageGate { options, consent: Rc::default() });
-            let shared = Rc::new(Self { name, session: Session::new(Agent::new(gate.clone())), gate });
+            let shared =
+                Rc::new(Self { name, session: Session::new(Agent::new(gate.clone(), gate.clone())), gate });
             named.extend(shared.name.is_some().then(|| Rc::downgrade(&shared)));
             shared
         })

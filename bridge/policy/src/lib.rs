@@ -4,4 +4,4 @@ mod page;
 mod permit;
 
 pub use page::{Mode, Rights};
-pub use permit::{Clearance, Permit, SANDBOX_SELECTOR, Scope};
+pub use permit::{Decision, Permit, SANDBOX_SELECTOR, Scope};

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use dombridge_protocol::{Code, Device, Effect, Error, Result, Spec, excerpt};
 
-use crate::{Clearance, Permit, Scope};
+use crate::{Decision, Permit, Scope};
 
 /// How far a page trusts the code that it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +66,7 @@ impl Rights {
             }
             (mode, effect) => {
                 let scope = if mode == Mode::Strict { Scope::Sandbox } else { Scope::Document };
-                Clearance { effect, scope, raw: mode == Mode::Loose, may_read: true }.into_permit()
+                Permit::new(Decision { effect, scope, raw: mode == Mode::Loose, may_read: true })
             }
         }
     }

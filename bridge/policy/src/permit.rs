@@ -12,21 +12,54 @@ pub enum Scope {
     Sandbox,
 }
 
-/// Leave to carry out one call.
+/// What the side that decides says about one call. It is only a message: the engine does not take it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Decision {
+    pub effect: Effect,
+    pub scope: Scope,
+    /// HTML and styles go in as given.
+    pub raw: bool,
+    pub may_read: bool,
+}
+
+/// Leave to carry out one call. Other crates can neither build one nor read one from a message:
+///
+/// ```compile_fail,E0423
+/// fn forge(decision: dombridge_policy::Decision) -> dombridge_policy::Permit {
+///     dombridge_policy::Permit(decision)
+/// }
+/// ```
+///
+/// ```compile_fail,E0277
+/// fn read<T: serde::de::DeserializeOwned>() {}
+/// read::<dombridge_policy::Permit>();
+/// ```
 #[derive(Debug, PartialEq, Eq)]
-pub struct Permit(pub(crate) Clearance);
+pub struct Permit(Decision);
 
 impl Permit {
+    pub(crate) fn new(decision: Decision) -> Result<Self> {
+        if decision.scope == Scope::Sandbox && decision.effect == Effect::Navigate {
+            return Err(
+                Code::Denied.error("strict mode does not navigate or reload the page; that needs loose mode")
+            );
+        }
+        Ok(Self(decision))
+    }
+
+    /// For the content script's port alone. Only that crate asks for the feature, and since Cargo shares
+    /// features across a workspace, `clippy.toml` bans every other call.
+    #[cfg(feature = "from-background")]
+    pub fn from_background(decision: Decision) -> Result<Self> {
+        Self::new(decision)
+    }
+
     /// Fails for a tool with another effect than the one that was decided on.
     pub fn cover(&self, tool: &Spec) -> Result<()> {
         if self.0.effect == tool.effect {
             return Ok(());
         }
         Err(Code::Denied.error(format!("{} was not what was permitted; make the call again", tool.name)))
-    }
-
-    pub fn clearance(&self) -> Clearance {
-        self.0
     }
 
     pub fn scope(&self) -> Scope {
@@ -41,27 +74,5 @@ impl Permit {
     /// Whether errors and notices may quote the page.
     pub fn may_quote(&self) -> bool {
         self.0.may_read
-    }
-}
-
-/// A decision about one call, in the form in which it travels to an engine in another wasm module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Clearance {
-    pub effect: Effect,
-    pub scope: Scope,
-    /// HTML and styles go in as given.
-    pub raw: bool,
-    pub may_read: bool,
-}
-
-impl Clearance {
-    /// Call this only on a clearance that came from the side that decides.
-    pub fn into_permit(self) -> Result<Permit> {
-        if self.scope == Scope::Sandbox && self.effect == Effect::Navigate {
-            return Err(
-                Code::Denied.error("strict mode does not navigate or reload the page; that needs loose mode")
-            );
-        }
-        Ok(Permit(self))
     }
 }

@@ -1,3 +1,5 @@
+use std::any::Any;
+
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -69,6 +71,13 @@ pub fn excerpt(text: &str) -> String {
 
 pub(crate) fn named<const N: usize>(values: [(&str, serde_json::Result<Value>); N]) -> Map<String, Value> {
     values.into_iter().map(|(name, value)| (name.to_owned(), value.unwrap_or_default())).collect()
+}
+
+/// The arguments that are a `T`, or an optional one that was given.
+pub(crate) fn of_type<T: Any>(arguments: Vec<&dyn Any>) -> impl Iterator<Item = &T> {
+    arguments.into_iter().filter_map(|argument| {
+        argument.downcast_ref().or_else(|| argument.downcast_ref::<Option<T>>()?.as_ref())
+    })
 }
 
 /// A field's name as callers write it: `r#ref` is `ref`.

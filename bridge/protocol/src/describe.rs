@@ -1,10 +1,12 @@
 //! The catalogue as data, from which schemas, bindings and the reference page are made.
 
-use schemars::JsonSchema;
+use std::borrow::Cow;
+
 use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use crate::Spec;
+use crate::{Locator, Seconds, Spec};
 
 #[derive(Clone, Debug)]
 pub struct Description {
@@ -80,6 +82,23 @@ pub(crate) fn schema_of<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
     settings.into_generator().subschema_for::<T>().to_value()
 }
+
+/// Callers see these as the plain values that they send.
+macro_rules! sent_as {
+    ($($type:ty: $plain:ty),*) => {$(
+        impl JsonSchema for $type {
+            fn schema_name() -> Cow<'static, str> {
+                <$plain>::schema_name()
+            }
+
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                <$plain>::json_schema(generator)
+            }
+        }
+    )*};
+}
+
+sent_as!(Locator: String, Seconds: f64);
 
 pub(crate) fn join_doc(lines: &[&str]) -> String {
     lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join("\n")

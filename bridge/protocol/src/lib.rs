@@ -6,14 +6,18 @@ pub mod catalogue;
 pub mod describe;
 mod error;
 pub mod limits;
+mod locator;
 #[cfg(feature = "schema")]
 pub mod mcp;
 mod message;
 pub mod native;
+mod seconds;
 mod spec;
 
 pub use arguments::{Arguments, excerpt};
-pub use catalogue::Call;
+pub use catalogue::{Call, ClientCall};
 pub use error::{Code, Error, Result};
+pub use locator::{Locator, Ref};
 pub use message::{Notice, NoticeKind, Outcome, Reply, Request};
-pub use spec::{Capability, Device, Effect, McpName, McpShape, Spec, Tool};
+pub use seconds::Seconds;
+pub use spec::{Capability, Device, Effect, McpName, McpShape, Side, Spec, Tool};

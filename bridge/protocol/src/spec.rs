@@ -20,6 +20,8 @@ pub struct Spec {
     /// A dot puts the tool on another object than `dom`, as in `storage.get`.
     pub name: &'static str,
     pub effect: Effect,
+    /// A tool has that of its group.
+    pub side: Side,
     /// Offered to Python and JavaScript.
     pub in_page: bool,
     pub mcp: &'static [McpName],
@@ -33,7 +35,16 @@ pub struct Spec {
 
 impl Spec {
     pub const fn new(name: &'static str, effect: Effect) -> Self {
-        Self { name, effect, in_page: true, mcp: &[], takes_markup: false, waits: false, only_looks: false }
+        Self {
+            name,
+            effect,
+            side: Side::Document,
+            in_page: true,
+            mcp: &[],
+            takes_markup: false,
+            waits: false,
+            only_looks: false,
+        }
     }
 
     pub const fn mcp(self, mcp: &'static [McpName]) -> Self {
@@ -55,6 +66,17 @@ impl Spec {
     pub const fn only_looks(self) -> Self {
         Self { only_looks: true, ..self }
     }
+}
+
+/// Where a tool runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// In the document that it is about: an embedding page, or a tab's content script.
+    Document,
+    /// In the extension's background.
+    Background,
+    /// In the widget that runs the calling program. It touches nothing of the page's, and needs no permit.
+    Widget,
 }
 
 /// A name under which MCP clients see a tool, and how its result is shaped there.

@@ -2,7 +2,6 @@ use std::rc::Rc;
 
 use dombridge_dom::{Caller, Listeners};
 use dombridge_policy::Permit;
-use dombridge_protocol::catalogue::interaction::InteractionCall;
 use dombridge_protocol::catalogue::page::PageCall;
 use dombridge_protocol::{Call, Outcome, Request, Result, Spec};
 use futures_util::future::LocalBoxFuture;
@@ -14,15 +13,10 @@ use crate::{Screen, prompt, widget};
 pub trait Gate {
     /// Asked anew for every call, also for each call of a widget that this gate's agent opened.
     fn permit(&self, tool: &'static Spec) -> LocalBoxFuture<'_, Result<Permit>>;
+}
 
-    /// Carries out a permitted snapshot or input. A page has that part of the engine in another wasm module.
-    fn interact<'a>(
-        &'a self,
-        caller: &'a Caller,
-        permit: &'a Permit,
-        call: InteractionCall,
-    ) -> LocalBoxFuture<'a, Outcome>;
-
+/// What the page or the content script offers to the programs that it runs.
+pub trait Embedder {
     /// Whether Python runs under an opaque origin, without a network.
     fn isolates(&self) -> bool {
         true
@@ -36,7 +30,7 @@ pub trait Gate {
     /// Carries out a permitted call of a tool that only an embedding page offers.
     fn serve(&self, call: PageCall) -> LocalBoxFuture<'_, Outcome>;
 
-    /// Takes on a request of Python's that is for no tool, but for a service of this gate's own.
+    /// Takes on a request of Python's that is for no tool, but for a service of the embedder's own.
     fn serve_other(&self, _request: &Request, _screen: &Screen) -> Option<LocalBoxFuture<'_, Outcome>> {
         None
     }
@@ -50,17 +44,17 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub fn new(gate: Rc<dyn Gate>) -> Rc<Self> {
+    pub fn new(gate: Rc<dyn Gate>, embedder: Rc<dyn Embedder>) -> Rc<Self> {
         prompt::shield_hosts();
-        Self::with(Opener::new(Family::new(gate), 0))
+        Self::with(Opener::new(Family::new(gate, embedder), 0))
     }
 
     pub(crate) fn with(opener: Opener) -> Rc<Self> {
         Rc::new(Self { caller: Caller::default(), opener, listeners: Listeners::default() })
     }
 
-    pub(crate) fn gate(&self) -> &dyn Gate {
-        &*self.opener.family.gate
+    pub(crate) fn embedder(&self) -> &dyn Embedder {
+        &*self.opener.family.embedder
     }
 
     /// Checks a request, asks the gate about it and carries it out.
@@ -71,7 +65,7 @@ impl Agent {
     /// A program has listeners of its own, so that stopping it leaves those of the page's script.
     pub(crate) async fn call_with(self: &Rc<Self>, request: Request, listeners: &Listeners) -> Outcome {
         let call = Call::parse(request)?;
-        let permit = self.gate().permit(call.spec()).await?;
+        let permit = self.opener.family.gate.permit(call.spec()).await?;
         self.route(call, &permit, listeners).await
     }
 
@@ -84,10 +78,10 @@ impl Agent {
         permit.cover(call.spec())?;
         match call {
             Call::Content(call) => dombridge_dom::perform_content(&self.caller, permit, call).await,
-            Call::Interaction(call) => self.gate().interact(&self.caller, permit, call).await,
+            Call::Interaction(call) => dombridge_dom::perform_interaction(&self.caller, permit, call).await,
             Call::Event(call) => listeners.perform(&self.caller, permit, call).await,
             Call::Widget(call) => self.opener.perform(&self.caller, permit, call).await,
-            Call::Page(call) => self.gate().serve(call).await,
+            Call::Page(call) => self.embedder().serve(call).await,
         }
     }
 

@@ -9,7 +9,7 @@ mod session;
 mod task;
 mod widget;
 
-pub use agent::{Agent, Gate};
+pub use agent::{Agent, Embedder, Gate};
 pub use screen::Screen;
 pub use session::{Job, RunResult, Session};
 pub use task::Task;

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use dombridge_dom::{Caller, ownership, refs};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::widget::*;
-use dombridge_protocol::{Code, Outcome, Result, Tool, excerpt};
+use dombridge_protocol::{Code, Outcome, Ref, Result, Seconds, Tool};
 use js_sys::Date;
 
 use crate::widget::{self, Widget};
-use crate::{Agent, Gate};
+use crate::{Agent, Embedder, Gate};
 
 const SNAKE: &str = include_str!("../snake.py");
 
@@ -26,12 +26,13 @@ const DISMISSAL_MS: f64 = 10_000.0;
 /// A caller, the widgets that it opened, and theirs.
 pub(crate) struct Family {
     pub gate: Rc<dyn Gate>,
+    pub embedder: Rc<dyn Embedder>,
     dismissed_at: RefCell<Vec<f64>>,
 }
 
 impl Family {
-    pub fn new(gate: Rc<dyn Gate>) -> Rc<Self> {
-        Rc::new(Self { gate, dismissed_at: RefCell::default() })
+    pub fn new(gate: Rc<dyn Gate>, embedder: Rc<dyn Embedder>) -> Rc<Self> {
+        Rc::new(Self { gate, embedder, dismissed_at: RefCell::default() })
     }
 
     pub fn note_dismissal(&self) {
@@ -44,7 +45,7 @@ impl Family {
     pub fn check_welcome(&self) -> Result<()> {
         let recent =
             self.dismissed_at.borrow().iter().filter(|&time| Date::now() - time < DISMISSAL_MS).count();
-        if recent < DISMISSALS || !self.gate.isolates() {
+        if recent < DISMISSALS || !self.embedder.isolates() {
             return Ok(());
         }
         Err(Code::Denied.error(format!("the visitor has just closed {recent} modals; do not reopen them")))
@@ -54,7 +55,7 @@ impl Family {
 pub(crate) struct Opener {
     pub family: Rc<Family>,
     depth: u32,
-    opened: RefCell<Vec<(String, Rc<Widget>)>>,
+    opened: RefCell<Vec<(Ref, Rc<Widget>)>>,
 }
 
 impl Opener {
@@ -129,19 +130,23 @@ impl Opener {
         {
             opened.remove(oldest);
         }
-        opened.push((reference.clone(), widget));
-        reference
+        opened.push((reference, widget));
+        reference.to_string()
     }
 
-    async fn status(&self, WidgetStatus { r#ref, wait }: WidgetStatus) -> Result<Status> {
+    async fn status(&self, WidgetStatus { r#ref, wait: Seconds(wait) }: WidgetStatus) -> Result<Status> {
         if !(0.0..=MOST_WAIT_SECONDS).contains(&wait) {
             return Err(Code::InvalidArgument.error("wait is in seconds; give a number from 0 to 300"));
         }
-        let found =
-            self.opened.borrow().iter().find(|(known, _)| known == r#ref.trim()).map(|(_, w)| w.clone());
+        let found = self
+            .opened
+            .borrow()
+            .iter()
+            .find(|(known, _)| Some(*known) == r#ref.anchor())
+            .map(|(_, w)| w.clone());
         let widget = found.ok_or_else(|| {
             let advice = "pass the ref that show_modal or create_widget returned";
-            Code::NoMatch.error(format!("you opened no widget \"{}\"; {advice}", excerpt(&r#ref)))
+            Code::NoMatch.error(format!("you opened no widget \"{}\"; {advice}", r#ref.excerpt()))
         })?;
         Ok(widget.status_within((wait * 1000.0) as u32).await)
     }

@@ -1,4 +1,4 @@
-use dombridge_policy::{Clearance, Scope};
+use dombridge_policy::{Decision, Scope};
 use dombridge_protocol::catalogue::browser::{GrantMode, Lifetime};
 use dombridge_protocol::{Capability, Code, Effect, Error, Result, Spec};
 
@@ -17,12 +17,12 @@ pub struct Need {
 /// Leave for one call. Hand it to [`Authority::settle`] when the call has ended.
 #[derive(Debug)]
 pub struct Pass {
-    pub clearance: Clearance,
+    pub decision: Decision,
     /// The ids of the grants and rules that allowed the call.
     pub sources: Vec<String>,
     /// What each of the sources gave.
     capabilities: Vec<Capability>,
-    /// The narrowest mode that gives this clearance.
+    /// The narrowest mode that gives this decision.
     mode: GrantMode,
     address: Address,
 }
@@ -107,7 +107,7 @@ impl Authority {
         let scope = if is_strict && can_be_confined { Scope::Sandbox } else { Scope::Document };
         let may_read = tool.effect == Effect::Read || self.holds(client, place, Capability::Read);
         Ok(Pass {
-            clearance: Clearance { effect: tool.effect, scope, raw, may_read },
+            decision: Decision { effect: tool.effect, scope, raw, may_read },
             sources: used.iter().map(|source| source.id.to_owned()).collect(),
             capabilities,
             mode: if mode_matters && !is_strict { GrantMode::Loose } else { GrantMode::Strict },

@@ -85,7 +85,7 @@ fn only_loopback_is_readable_without_asking() {
 #[test]
 fn strict_mode_confines_and_allows_nothing_that_could_leave_the_sandbox() {
     let authority = granting([ask(&Capability::ALL, Document, Strict)]);
-    let decide = |need| authority.decide("me", &site(), need).map(|pass| pass.clearance.scope);
+    let decide = |need| authority.decide("me", &site(), need).map(|pass| pass.decision.scope);
     assert_eq!(decide(need("click")), Ok(Scope::Sandbox));
     assert_eq!(decide(need("set_html")), Ok(Scope::Sandbox));
     let raw = Need { raw: true, ..need("set_html") };
@@ -97,7 +97,7 @@ fn strict_mode_confines_and_allows_nothing_that_could_leave_the_sandbox() {
 #[test]
 fn the_page_is_quoted_only_to_one_who_may_read_it() {
     let may_read =
-        |asks: Vec<Ask>| granting(asks).decide("me", &site(), need("click")).unwrap().clearance.may_read;
+        |asks: Vec<Ask>| granting(asks).decide("me", &site(), need("click")).unwrap().decision.may_read;
     assert!(may_read(vec![ask(&[Read, Interact], Document, Loose)]));
     assert!(!may_read(vec![ask(&[Interact], Document, Loose)]));
     assert!(!may_read(vec![ask(&[Interact], Document, Loose), ask(&[Read], Once, Loose)]));

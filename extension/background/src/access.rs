@@ -3,7 +3,7 @@
 use dombridge_authority::audit::{Details, Event};
 use dombridge_authority::{Address, Ask, Request, Subject, Terms, Verdict};
 use dombridge_protocol::catalogue::browser::*;
-use dombridge_protocol::{Capability, Code, Notice, NoticeKind, Outcome, Reply, Result, Tool};
+use dombridge_protocol::{Capability, Code, Notice, NoticeKind, Outcome, Reply, Result, Seconds, Tool};
 use js_sys::Date;
 use serde_json::{Map, Value, json};
 
@@ -19,7 +19,8 @@ const MAX_WAIT_SECONDS: f64 = 300.0;
 const PERMISSION_PATIENCE_MS: f64 = 30_000.0;
 
 pub async fn request(call: &Call, arguments: RequestAccess) -> Outcome {
-    let RequestAccess { tab_id, capabilities, lifetime, reason, mode, origin, wait } = arguments;
+    let RequestAccess { tab_id, capabilities, lifetime, reason, mode, origin, wait: Seconds(wait) } =
+        arguments;
     if capabilities.is_empty() {
         let names = Capability::ALL.map(Capability::as_str).join(", ");
         return Err(Code::InvalidArgument.error(format!("capabilities is empty; name some of {names}")));

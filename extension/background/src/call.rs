@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use dombridge_authority::audit::{Details, Event};
 use dombridge_authority::{Need, Pass, Place};
-use dombridge_policy::Clearance;
+use dombridge_policy::Decision;
 use dombridge_protocol::{Code, Effect, Error, Result};
 
 use crate::state::{self, authority};
@@ -34,14 +34,14 @@ impl Call {
     }
 
     /// Decides the call. A later decision replaces an earlier one.
-    pub fn authorize(&self, place: &Place) -> Result<Clearance> {
+    pub fn authorize(&self, place: &Place) -> Result<Decision> {
         self.release(false);
         let mut details = self.details.borrow_mut();
         details.set_place(place);
         details.grants.clear();
         let pass = authority(|all| all.authorize(&self.client, place, self.need))?;
         details.grants.clone_from(&pass.sources);
-        Ok(self.pass.borrow_mut().insert(pass).clearance)
+        Ok(self.pass.borrow_mut().insert(pass).decision)
     }
 
     /// From here on the call counts as made, whatever comes of it: the grant may end with the page that the

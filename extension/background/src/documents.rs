@@ -47,8 +47,8 @@ pub async fn send(call: &Call, mut target: Target, task: Task) -> Result<Done> {
     let mut patience = FIRST_PATIENCE_MS;
     loop {
         let link = reach(call, target).await?;
-        let clearance = call.authorize(&link.place().ok_or_else(gone)?)?;
-        match link.order(call, clearance, task.clone(), patience).await {
+        let decision = call.authorize(&link.place().ok_or_else(gone)?)?;
+        match link.order(call, decision, task.clone(), patience).await {
             Some(Report::Done { outcome, aftermath, .. }) => {
                 return Ok(Done { link, reply: outcome?, aftermath });
             }

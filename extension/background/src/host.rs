@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::pin::pin;
 use std::rc::Rc;
 
+use dombridge_authority::Need;
 use dombridge_authority::audit::{Details, Event};
 use dombridge_protocol::native::{HOST_NAME, MAX_PAYLOAD_BYTES, ToExtension, ToHost};
-use dombridge_protocol::{Code, Error, Outcome, Request};
+use dombridge_protocol::{ClientCall, Code, Error, Outcome, Request};
 use futures_channel::oneshot;
 use futures_util::future::{Either, select};
 use gloo_timers::callback::Timeout;
@@ -144,16 +145,19 @@ pub fn receive(json: &str) -> serde_json::Result<()> {
     Ok(())
 }
 
-fn accept(id: u64, client: String, mut request: Request, deadline: f64) {
+fn accept(id: u64, client: String, request: Request, deadline: f64) {
     let Some(port) = HOST.with_borrow(|host| host.port) else { return };
-    let call = match route::need(&mut request) {
-        Ok(need) => Rc::new(Call::new(client, need, deadline - DEADLINE_MARGIN_MS)),
+    let tool = match ClientCall::offered(&request.tool) {
+        Ok(tool) => tool,
         Err(error) => return answer(port, id, Err(error)),
     };
+    let parsed = ClientCall::parse(request);
+    let need = Need { tool, raw: parsed.as_ref().is_ok_and(ClientCall::is_raw), from_widget: false };
+    let call = Rc::new(Call::new(client, need, deadline - DEADLINE_MARGIN_MS));
     let (stop, stopped) = oneshot::channel();
     HOST.with_borrow_mut(|host| host.in_flight.insert(id, (call.clone(), stop)));
     spawn_local(async move {
-        let outcome = match select(stopped, pin!(run(&call, request))).await {
+        let outcome = match select(stopped, pin!(run(&call, parsed))).await {
             Either::Left((why, _)) => {
                 Err(why.unwrap_or_else(|_| Code::Stopped.error("the call was cancelled")))
             }
@@ -167,7 +171,7 @@ fn accept(id: u64, client: String, mut request: Request, deadline: f64) {
     });
 }
 
-async fn run(call: &Call, request: Request) -> Outcome {
+async fn run(call: &Call, parsed: Result<ClientCall, Error>) -> Outcome {
     let late = || {
         Code::Timeout.error(
             "the page did not answer in time; a dialog may be open in that tab, which the user has to close, \
@@ -177,7 +181,7 @@ async fn run(call: &Call, request: Request) -> Outcome {
     if Date::now() >= call.deadline {
         return Err(late());
     }
-    firefox::until(call.deadline, route::dispatch(call, request)).await.ok_or_else(late)?
+    firefox::until(call.deadline, route::dispatch(call, parsed?)).await.ok_or_else(late)?
 }
 
 pub fn end_revoked_calls() {

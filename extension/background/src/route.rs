@@ -1,35 +1,21 @@
 //! Sends each call where its entry in the catalogue says that it belongs.
 
-use dombridge_authority::Need;
 use dombridge_link::Task;
 use dombridge_protocol::catalogue::browser::*;
-use dombridge_protocol::{Arguments, Code, Outcome, Request, Result, Tool, catalogue, excerpt};
-use serde_json::Value;
+use dombridge_protocol::{ClientCall, Outcome, Tool};
 
 use crate::call::Call;
 use crate::links::{self, Target};
 use crate::{access, documents, evaluate, screenshot, tabs};
 
-/// Takes `raw` out of the arguments, because it is about access and not about the tool.
-pub fn need(request: &mut Request) -> Result<Need> {
-    let tool = catalogue::spec(&request.tool).filter(|tool| !tool.mcp.is_empty()).ok_or_else(|| {
-        let name = excerpt(&request.tool);
-        Code::InvalidArgument
-            .error(format!("the extension has no tool \"{name}\"; update it to match the host"))
-    })?;
-    let raw = tool.takes_markup
-        && Arguments::new(tool.name, &mut request.args).take::<Option<_>>("raw")? == Some(true);
-    Ok(Need { tool, raw, from_widget: false })
-}
-
-pub async fn dispatch(call: &Call, mut request: Request) -> Outcome {
-    if let Some(tool) = BrowserCall::parse(&mut request)? {
-        return in_background(call, tool).await;
+pub async fn dispatch(call: &Call, parsed: ClientCall) -> Outcome {
+    match parsed {
+        ClientCall::Background(tool) => in_background(call, tool).await,
+        ClientCall::Document { tab, call: tool, .. } => {
+            let target = links::target_of(tab, tool.locators().first().copied());
+            documents::act(call, target, Task::Tool(tool.into_request())).await
+        }
     }
-    let tab = Arguments::new(call.need.tool.name, &mut request.args).take("tab_id")?;
-    let subject = ["selector", "ref"].iter().find_map(|name| request.args.get(*name).and_then(Value::as_str));
-    let target = links::target_of(tab, subject);
-    documents::act(call, target, Task::Tool(request)).await
 }
 
 async fn in_background(call: &Call, tool: BrowserCall) -> Outcome {

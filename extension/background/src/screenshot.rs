@@ -21,7 +21,7 @@ pub async fn take(call: &Call, screenshot: Screenshot) -> Outcome {
         return Err(Code::InvalidArgument.error("quality must be from 1 to 100"));
     }
     let target = Target::top(tab_id);
-    if links::target_of(tab_id, selector.as_deref()) != target {
+    if links::target_of(tab_id, selector.as_ref()) != target {
         let problem = "this ref is in a frame of another origin; give the selector of the frame itself";
         return Err(Code::InvalidArgument.error(problem));
     }

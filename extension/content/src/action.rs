@@ -7,7 +7,7 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use dombridge_link::Aftermath;
-use dombridge_policy::{Clearance, Scope};
+use dombridge_policy::{Decision, Scope};
 use dombridge_protocol::{Effect, Notice, NoticeKind, Outcome};
 use wasm_bindgen::prelude::*;
 
@@ -29,7 +29,7 @@ pub struct Answer {
 
 struct Action {
     client: String,
-    clearance: Clearance,
+    decision: Decision,
     notices: Vec<Notice>,
     aftermath: Aftermath,
 }
@@ -69,11 +69,11 @@ impl Drop for Watch {
 
 pub async fn watch(
     client: &str,
-    clearance: Clearance,
+    decision: Decision,
     work: impl Future<Output = Outcome>,
 ) -> (Outcome, Aftermath) {
     let action =
-        Action { client: client.to_owned(), clearance, notices: Vec::new(), aftermath: Aftermath::default() };
+        Action { client: client.to_owned(), decision, notices: Vec::new(), aftermath: Aftermath::default() };
     let watch = Watch(Rc::new(RefCell::new(action)));
     glue::intercept();
     let mut work = pin!(work);
@@ -83,7 +83,7 @@ pub async fn watch(
     })
     .await;
     let is_leaving = || !watch.0.borrow().aftermath.leaving.is_empty();
-    for _ in 0..if clearance.effect == Effect::Input { TASKS_AFTER_INPUT } else { 1 } {
+    for _ in 0..if decision.effect == Effect::Input { TASKS_AFTER_INPUT } else { 1 } {
         dombridge_dom::next_task().await;
         // The report must be on its way before the page goes.
         if is_leaving() {
@@ -118,7 +118,7 @@ pub fn on_dialog(kind: &str, message: &str, default_text: String) -> Option<Stri
     with_current(|action| {
         let answer = ANSWERS.with_borrow_mut(|answers| answers.remove(&action.client));
         let quoted: String = message.chars().take(MAX_QUOTED_CHARS).collect();
-        let quote = if action.clearance.may_read { format!(" {quoted:?}") } else { String::new() };
+        let quote = if action.decision.may_read { format!(" {quoted:?}") } else { String::new() };
         let fate = match &answer {
             Some(Answer { accept: true, .. }) => "accepted",
             None if kind != "alert" => "dismissed; to accept it, call browser_dialog and act again",
@@ -144,7 +144,7 @@ pub fn on_aim_at_top() {
 pub fn on_new_tab(url: Option<String>) {
     with_current(|action| {
         let refusal = match url {
-            _ if action.clearance.scope == Scope::Sandbox => "strict mode opens none",
+            _ if action.decision.scope == Scope::Sandbox => "strict mode opens none",
             _ if action.aftermath.new_tabs.len() == MAX_NEW_TABS => "it has opened too many at once",
             Some(url) => return action.aftermath.new_tabs.push(url),
             None => "an extension can open only an http or https address, and cannot post a form to it",

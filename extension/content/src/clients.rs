@@ -4,16 +4,14 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use dombridge_dom::Caller;
 use dombridge_link::Question;
-use dombridge_policy::{Clearance, Permit};
-use dombridge_protocol::catalogue::interaction::InteractionCall;
+use dombridge_policy::{Decision, Permit};
 use dombridge_protocol::catalogue::page::PageCall;
 use dombridge_protocol::{Code, Outcome, Result, Spec};
-use dombridge_widget::{Agent, Gate};
+use dombridge_widget::{Agent, Embedder, Gate};
 use futures_util::future::LocalBoxFuture;
 
-use crate::{frames, glue, port};
+use crate::{glue, port};
 
 thread_local!(static AGENTS: RefCell<BTreeMap<String, Rc<Agent>>> = RefCell::default());
 
@@ -32,26 +30,19 @@ impl Gate for BackgroundGate {
                     tool: tool.name.to_owned(),
                     url: url.clone(),
                 };
-                let decision = port::ask::<Clearance>(question).await;
+                let decision = port::ask::<Decision>(question).await;
                 if url == glue::address() {
-                    return decision?.into_permit();
+                    return port::permit(decision?);
                 }
             }
         })
     }
+}
 
-    fn interact<'a>(
-        &'a self,
-        caller: &'a Caller,
-        permit: &'a Permit,
-        call: InteractionCall,
-    ) -> LocalBoxFuture<'a, Outcome> {
-        match call {
-            InteractionCall::TabSnapshot(call) => Box::pin(frames::snapshot(&self.client, permit, call)),
-            call => dombridge_dom::perform_interaction(caller, permit, call),
-        }
-    }
+/// A tab has none of the services of a page that embeds dombridge.
+struct Tab;
 
+impl Embedder for Tab {
     fn serve(&self, call: PageCall) -> LocalBoxFuture<'_, Outcome> {
         Box::pin(std::future::ready(match call {
             // As outside hybrid mode, so that a page's snippet runs unchanged. It grants nothing.
@@ -62,7 +53,7 @@ impl Gate for BackgroundGate {
 }
 
 pub fn agent(client: &str) -> Rc<Agent> {
-    let new = || Agent::new(Rc::new(BackgroundGate { client: client.to_owned() }));
+    let new = || Agent::new(Rc::new(BackgroundGate { client: client.to_owned() }), Rc::new(Tab));
     AGENTS.with_borrow_mut(|agents| agents.entry(client.to_owned()).or_insert_with(new).clone())
 }
 

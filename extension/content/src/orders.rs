@@ -8,7 +8,8 @@ use dombridge_dom::refs;
 use dombridge_link::{Aftermath, Area, Order, Report, Task, ToBackground};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::browser::Screenshot;
-use dombridge_protocol::{Call, Code, Effect, Outcome, Result, Tool};
+use dombridge_protocol::catalogue::interaction::InteractionCall;
+use dombridge_protocol::{Call, Code, Effect, Locator, Outcome, Result, Tool};
 use futures_util::future::{AbortHandle, abortable};
 use js_sys::Date;
 use serde_json::{Value, json};
@@ -55,10 +56,10 @@ async fn carry_out(order: Order) -> Report {
         return Report::Elsewhere { frame };
     }
     refs::skip_to(order.first_ref);
-    let Order { client, task, clearance, .. } = order;
-    let work = async { perform(&client, task, &clearance.into_permit()?).await };
-    let (outcome, aftermath) = match clearance.effect {
-        Effect::Input | Effect::Write | Effect::Navigate => action::watch(&client, clearance, work).await,
+    let Order { client, task, decision, .. } = order;
+    let work = async { perform(&client, task, &port::permit(decision)?).await };
+    let (outcome, aftermath) = match decision.effect {
+        Effect::Input | Effect::Write | Effect::Navigate => action::watch(&client, decision, work).await,
         _ => (work.await, Aftermath::default()),
     };
     Report::Done { outcome, aftermath, next_ref: refs::next() }
@@ -66,7 +67,12 @@ async fn carry_out(order: Order) -> Report {
 
 async fn perform(client: &str, task: Task, permit: &Permit) -> Outcome {
     match task {
-        Task::Tool(request) => clients::agent(client).perform(Call::parse(request)?, permit).await,
+        Task::Tool(request) => match Call::parse(request)? {
+            Call::Interaction(InteractionCall::TabSnapshot(call)) => {
+                frames::snapshot(client, permit, call).await
+            }
+            call => clients::agent(client).perform(call, permit).await,
+        },
         Task::SetDialog { accept, text } => {
             action::set_answer(client, action::Answer { accept, text });
             Ok(Value::Bool(true).into())
@@ -77,8 +83,8 @@ async fn perform(client: &str, task: Task, permit: &Permit) -> Outcome {
     }
 }
 
-fn measure(permit: &Permit, selector: Option<String>, full_page: bool) -> Result<Area> {
-    let first = |selector: String| dombridge_dom::select(permit, &Screenshot::SPEC, &selector);
+fn measure(permit: &Permit, selector: Option<Locator>, full_page: bool) -> Result<Area> {
+    let first = |selector| dombridge_dom::select(permit, &Screenshot::SPEC, &selector);
     match glue::measure(selector.map(first).transpose()?.as_ref(), full_page)[..] {
         [x, y, width, height] if width > 0.0 && height > 0.0 => Ok(Area { x, y, width, height }),
         _ => Err(Code::NotActionable.error("this takes up no room on the page; choose a visible element")),

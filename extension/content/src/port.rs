@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use dombridge_dom::refs;
 use dombridge_link::{Question, ToBackground, Whereabouts};
+use dombridge_policy::{Decision, Permit};
 use dombridge_protocol::{Code, Result};
 use futures_channel::oneshot;
 use serde::de::DeserializeOwned;
@@ -62,4 +63,13 @@ pub fn deliver(id: u32, result: Result<Value>) {
     if let Some(asker) = PORT.with_borrow_mut(|port| port.questions.remove(&id)) {
         let _ = asker.send(result);
     }
+}
+
+/// For a decision that has come over this port.
+#[expect(
+    clippy::disallowed_methods,
+    reason = "this is the one place that receives the background's decisions"
+)]
+pub fn permit(decision: Decision) -> Result<Permit> {
+    Permit::from_background(decision)
 }

@@ -1,7 +1,7 @@
 //! Messages between the extension's background and a content script, over a port that the page cannot reach.
 
-use dombridge_policy::Clearance;
-use dombridge_protocol::{Outcome, Request, Result};
+use dombridge_policy::Decision;
+use dombridge_protocol::{Locator, Outcome, Request, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -37,7 +37,7 @@ pub struct Order {
     pub id: u32,
     pub client: String,
     pub task: Task,
-    pub clearance: Clearance,
+    pub decision: Decision,
     pub whereabouts: Whereabouts,
     /// A busy page may read the order late, with its cancellation still queued behind it. After this time the
     /// order is handed back to be decided again.
@@ -61,7 +61,7 @@ pub enum Task {
     },
     /// Gives the [`Area`] that a screenshot is to show.
     Measure {
-        selector: Option<String>,
+        selector: Option<Locator>,
         full_page: bool,
     },
     /// Does nothing, and so proves that the decision was made for the right document.
@@ -114,7 +114,7 @@ pub struct Aftermath {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Question {
-    /// Python in one of the client's widgets calls a tool. The reply is a [`Clearance`].
+    /// Python in one of the client's widgets calls a tool. The reply is a [`Decision`].
     Permit { client: String, tool: String, url: String },
     /// A snapshot has come to a frame of another origin. The reply is a [`FrameView`].
     Frame { client: String, frame: i64, include_links: bool },

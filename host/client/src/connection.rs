@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use dombridge_protocol::mcp::{self, FOR_PROGRAM_KEY, McpTool};
 use dombridge_protocol::native::MAX_PAYLOAD_BYTES;
-use dombridge_protocol::{Code, Error, Outcome, Result, Spec, excerpt};
+use dombridge_protocol::{ClientCall, Code, Error, Outcome, Request, Result, Spec, excerpt};
 use rmcp::transport::streamable_http_client::{
     StreamableHttpClient, StreamableHttpError, StreamableHttpResponseLimits,
 };
@@ -18,9 +18,11 @@ const START_ADVICE: &str = "start Firefox and press Start in the dombridge popup
 
 /// How long the host waits for the extension's answer to this call.
 pub fn time_limit(spec: &Spec, args: &Map<String, Value>) -> Duration {
-    let asked = ["timeout", "wait"].iter().find_map(|name| args.get(*name)?.as_f64()).unwrap_or_default();
-    let usual = if spec.waits { 90.0 } else { 30.0 };
-    Duration::from_secs_f64(usual + asked.clamp(0.0, 86_400.0))
+    if !spec.waits {
+        return Duration::from_secs(30);
+    }
+    let call = ClientCall::parse(Request { tool: spec.name.into(), args: args.clone() });
+    Duration::from_secs(90) + call.map(|call| call.patience()).unwrap_or_default()
 }
 
 #[derive(Clone, PartialEq)]

@@ -6,7 +6,7 @@ mod write;
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::content::*;
 use dombridge_protocol::catalogue::widget::CreateWidget;
-use dombridge_protocol::{Outcome, Result, Tool};
+use dombridge_protocol::{Locator, Outcome, Result, Tool};
 use futures_util::future::LocalBoxFuture;
 use web_sys::Element;
 
@@ -50,7 +50,7 @@ async fn perform(caller: &Caller, permit: &Permit, call: ContentCall) -> Outcome
 pub fn insert_widget(
     caller: &Caller,
     permit: &Permit,
-    selector: &str,
+    selector: &Locator,
     position: Position,
     host: &Element,
 ) -> Result<()> {

@@ -1,5 +1,5 @@
 use dombridge_protocol::catalogue::content::*;
-use dombridge_protocol::{Code, NoticeKind, Result, excerpt, limits};
+use dombridge_protocol::{Code, Locator, NoticeKind, Result, excerpt, limits};
 use gloo_timers::callback::Timeout;
 use web_sys::{Element, Node};
 
@@ -37,7 +37,7 @@ impl Context<'_> {
     }
 
     /// The matches of a write that can change what is painted.
-    pub(super) fn paintable(&self, selector: &str, reach: Reach) -> Result<Vec<Element>> {
+    pub(super) fn paintable(&self, selector: &Locator, reach: Reach) -> Result<Vec<Element>> {
         let matches = self.writable(selector, self.all(selector)?, reach)?;
         self.contain(&matches, reach)?;
         Ok(matches)
@@ -78,7 +78,7 @@ pub async fn inject(cx: &mut Context<'_>, Inject { selector, position, html }: I
     write_markup(cx, &selector, Reach::Insertion(position), &html).await
 }
 
-async fn write_markup(cx: &mut Context<'_>, selector: &str, reach: Reach, html: &str) -> Result<usize> {
+async fn write_markup(cx: &mut Context<'_>, selector: &Locator, reach: Reach, html: &str) -> Result<usize> {
     if cx.permit.sanitizes() {
         sanitize::prepare().await?;
     }
@@ -128,7 +128,7 @@ pub fn remove_class(cx: &mut Context, RemoveClass { selector, name }: RemoveClas
     toggle_class(cx, &selector, &name, false)
 }
 
-fn toggle_class(cx: &Context, selector: &str, name: &str, wanted: bool) -> Result<usize> {
+fn toggle_class(cx: &Context, selector: &Locator, name: &str, wanted: bool) -> Result<usize> {
     if name.is_empty() || name.contains(|letter: char| letter.is_ascii_whitespace()) {
         let name = excerpt(name);
         return Err(Code::InvalidArgument

@@ -1,6 +1,6 @@
 //! Waits briefly until an element can take an action, and says why if it cannot.
 
-use dombridge_protocol::{Code, Error, Result};
+use dombridge_protocol::{Code, Error, Locator, Result};
 use web_sys::Element;
 
 use super::page::text::{shortened, shown_text};
@@ -16,7 +16,7 @@ const RETRY_MS: f64 = 25.0;
 /// Retries while nothing matches or `check` finds the match not actionable. A ready one costs no wait.
 pub async fn when<T>(
     cx: &Context<'_>,
-    selector: &str,
+    selector: &Locator,
     gesture: Gesture,
     mut check: impl FnMut(Element) -> Result<T>,
 ) -> Result<T> {

@@ -1,7 +1,7 @@
 //! Scrolling, always at once, so that the next call sees where it ends.
 
 use dombridge_protocol::catalogue::interaction::{Scroll, ScrollTo};
-use dombridge_protocol::{Notice, NoticeKind, Result};
+use dombridge_protocol::{Locator, Notice, NoticeKind, Result};
 use web_sys::Element;
 
 use super::page::props::{Props, options};
@@ -20,8 +20,7 @@ pub fn scroll_to(cx: &mut Context, ScrollTo { selector }: ScrollTo) -> Result<bo
 }
 
 pub fn scroll(cx: &mut Context, Scroll { x, y, selector }: Scroll) -> Result<bool> {
-    let element =
-        cx.require(selector.as_deref().filter(|selector| !selector.is_empty()).unwrap_or(":root"))?;
+    let element = cx.require(&Locator::or_root(selector))?;
     ready::shown(&element)?;
     let page = match element.dom_local_name().as_str() {
         "iframe" | "frame" => tree::frame_document(&element),

@@ -1,7 +1,7 @@
 //! Waits for something to appear or to go.
 
 use dombridge_protocol::catalogue::interaction::WaitFor;
-use dombridge_protocol::{Code, Error, Result, excerpt};
+use dombridge_protocol::{Code, Error, Locator, Result, excerpt};
 use web_sys::Element;
 
 use super::page::text::{collapsed, shown_text};
@@ -13,20 +13,21 @@ const LONGEST_SECONDS: f64 = 300.0;
 const SHORTEST_PAUSE_MS: f64 = 25.0;
 
 pub async fn wait_for(cx: &mut Context<'_>, call: WaitFor) -> Result<bool> {
-    let selector = call.selector.as_deref().filter(|selector| !selector.is_empty());
+    let selector = call.selector.and_then(Locator::unless_empty);
     let text = call.text.as_deref().map(collapsed).filter(|text| !text.is_empty());
-    let Some(wanted) = text.as_deref().or(selector) else {
+    let Some(wanted) = text.clone().or_else(|| selector.as_ref().map(Locator::to_string)) else {
         return Err(
             Code::InvalidArgument.error("wait_for needs something to wait for; pass a selector or a text")
         );
     };
-    if !(0.0..=LONGEST_SECONDS).contains(&call.timeout) {
+    if !(0.0..=LONGEST_SECONDS).contains(&call.timeout.0) {
         return Err(Code::InvalidArgument.error("timeout is in seconds; pass 0 to 300"));
     }
-    let deadline = clock::now() + call.timeout * 1000.0;
+    let selector = Locator::or_root(selector);
+    let deadline = clock::now() + call.timeout.0 * 1000.0;
     loop {
         let start = clock::now();
-        let matches = match cx.all(selector.unwrap_or(":root")) {
+        let matches = match cx.all(&selector) {
             Err(Error { code: Code::StaleRef, .. }) if call.gone => Vec::new(),
             matches => matches?,
         };
@@ -41,7 +42,7 @@ pub async fn wait_for(cx: &mut Context<'_>, call: WaitFor) -> Result<bool> {
         if now >= deadline {
             let state = if call.gone { "is still visible" } else { "has not become visible" };
             let advice = "take a snapshot to see the page, or raise timeout";
-            return Err(Code::Timeout.error(format!("\"{}\" {state}; {advice}", excerpt(wanted))));
+            return Err(Code::Timeout.error(format!("\"{}\" {state}; {advice}", excerpt(&wanted))));
         }
         // However large the page, looking takes a fifth of its time at most.
         clock::pause(&cx.document, SHORTEST_PAUSE_MS.max(4.0 * (now - start)).min(deadline - now)).await;

@@ -1,5 +1,5 @@
 use dombridge_protocol::catalogue::content::Position;
-use dombridge_protocol::{Code, Result, excerpt};
+use dombridge_protocol::{Code, Locator, Result};
 use web_sys::Element;
 
 use super::{CODE, needs_raw, sandbox_around, shielded};
@@ -34,7 +34,12 @@ impl Reach {
 
 impl Context<'_> {
     /// The matches that a write may change. Fails if one of them is out of reach.
-    pub fn writable(&self, selector: &str, mut matches: Vec<Element>, reach: Reach) -> Result<Vec<Element>> {
+    pub fn writable(
+        &self,
+        selector: &Locator,
+        mut matches: Vec<Element>,
+        reach: Reach,
+    ) -> Result<Vec<Element>> {
         // A prompt is no part of the page: `div` must not fail just because one is showing.
         let found = matches.len();
         matches.retain(|element| !is_shielded(element));
@@ -46,7 +51,7 @@ impl Context<'_> {
         let outside =
             others().filter(|element| !self.reaches_into(reach.container(element).as_ref())).count();
         if outside > 0 {
-            let (selector, all) = (excerpt(selector), matches.len());
+            let (selector, all) = (selector.excerpt(), matches.len());
             return Err(self.outside(
                 "writes",
                 &match all {

@@ -1,11 +1,11 @@
 use serde_json::{Map, Value};
 
 use crate::McpShape::{Fields, Image, Wrapped};
-use crate::{Capability, Effect, McpName, Spec};
+use crate::{Capability, Effect, Locator, McpName, Seconds, Spec};
 
 tools! {
     /// Tools that the extension's background handles, because they are about tabs and access.
-    BrowserCall;
+    BrowserCall on Background;
 
     /// Lists the open tabs. Reads no page.
     Tabs() -> TabList
@@ -22,7 +22,7 @@ tools! {
         reason: Option<String>,
         mode: GrantMode = GrantMode::Loose,
         origin: Option<String>,
-        wait: f64 = 0.0,
+        wait: Seconds = Seconds(0.0),
     ) -> Access
         = Spec::new("request_access", Effect::None)
             .waits()
@@ -66,7 +66,7 @@ tools! {
         tab_id: i32,
         format: ImageFormat = ImageFormat::Png,
         quality: u32 = 90,
-        selector: Option<String>,
+        selector: Option<Locator>,
         full_page: bool = false,
     ) -> Picture
         = Spec::new("screenshot", Effect::Screenshot).mcp_only(&[McpName("browser_screenshot", Image)]);

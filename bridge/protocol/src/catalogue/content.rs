@@ -1,64 +1,64 @@
 use serde_json::{Map, Value};
 
 use crate::McpShape::{Fields, Wrapped};
-use crate::{Effect, McpName, Spec};
+use crate::{Effect, Locator, McpName, Spec};
 
 tools! {
     /// Tools that read and change what a document holds.
-    ContentCall;
+    ContentCall on Document;
 
     /// Text of the first match, or a field's current value. Null without a match.
-    Read(selector: String) -> Option<String>
+    Read(selector: Locator) -> Option<String>
         = Spec::new("read", Effect::Read).mcp(&[McpName("dom_read", Wrapped)]);
 
     /// Inner HTML of the first match, or null.
-    Html(selector: String) -> Option<String>
+    Html(selector: Locator) -> Option<String>
         = Spec::new("html", Effect::Read).mcp(&[McpName("dom_html", Wrapped)]);
 
     /// An attribute of the first match, or null.
-    Attr(selector: String, name: String) -> Option<String>
+    Attr(selector: Locator, name: String) -> Option<String>
         = Spec::new("attr", Effect::Read).mcp(&[McpName("dom_attr", Wrapped)]);
 
     /// Text, absolute href, attributes, tag and id of every match.
-    QueryAll(selector: String) -> Vec<Match>
+    QueryAll(selector: Locator) -> Vec<Match>
         = Spec::new("query_all", Effect::Read).mcp(&[McpName("dom_query_all", Wrapped)]);
 
     /// Whether anything matches.
-    Exists(selector: String) -> bool
+    Exists(selector: Locator) -> bool
         = Spec::new("exists", Effect::Read).mcp(&[McpName("dom_exists", Wrapped)]);
 
     /// Short descriptions of the first matches, 200 at most.
-    Query(selector: String, limit: u32 = 50) -> Queried
+    Query(selector: Locator, limit: u32 = 50) -> Queried
         = Spec::new("query", Effect::Read).mcp_only(&[McpName("browser_query", Fields)]);
 
     /// Sets the text, or a field's value, of every match. Returns the count.
-    SetText(selector: String, text: String) -> usize
+    SetText(selector: Locator, text: String) -> usize
         = Spec::new("set_text", Effect::Write).mcp(&[McpName("dom_set_text", Wrapped)]);
 
     /// Sets the inner HTML of every match. Returns the count.
-    SetHtml(selector: String, html: String) -> usize
+    SetHtml(selector: Locator, html: String) -> usize
         = Spec::new("set_html", Effect::Write).takes_markup().mcp(&[McpName("dom_set_html", Wrapped)]);
 
     /// Adds a class to every match. Returns the count.
-    AddClass(selector: String, name: String) -> usize
+    AddClass(selector: Locator, name: String) -> usize
         = Spec::new("add_class", Effect::Write).mcp(&[McpName("dom_add_class", Wrapped)]);
 
     /// Removes a class from every match. Returns the count.
-    RemoveClass(selector: String, name: String) -> usize
+    RemoveClass(selector: Locator, name: String) -> usize
         = Spec::new("remove_class", Effect::Write).mcp(&[McpName("dom_remove_class", Wrapped)]);
 
     /// Sets inline CSS properties on every match. Returns the count.
     ///
     /// A property is spelt `font-size`, `fontSize` or `--custom`. An empty value removes it.
-    SetStyle(selector: String, styles: Map<String, Value>) -> usize
+    SetStyle(selector: Locator, styles: Map<String, Value>) -> usize
         = Spec::new("set_style", Effect::Write).takes_markup().mcp(&[McpName("dom_set_style", Wrapped)]);
 
     /// Inserts HTML beside or inside every match. Returns the count.
-    Inject(selector: String, position: Position, html: String) -> usize
+    Inject(selector: Locator, position: Position, html: String) -> usize
         = Spec::new("inject", Effect::Write).takes_markup().mcp(&[McpName("dom_inject", Wrapped)]);
 
     /// Removes every match. Returns the count.
-    Remove(selector: String) -> usize
+    Remove(selector: Locator) -> usize
         = Spec::new("remove", Effect::Write).mcp(&[McpName("dom_remove", Wrapped)]);
 
     /// Takes back your last write, or all of them, without a reload. Returns how many.

@@ -2,12 +2,12 @@
 ///
 /// ```text
 /// /// What the tool does.
-/// AddClass(selector: String, name: String) -> usize = Spec::new("add_class", Effect::Write);
+/// AddClass(selector: Locator, name: String) -> usize = Spec::new("add_class", Effect::Write);
 /// ```
 macro_rules! tools {
     (
         $(#[doc = $group_doc:literal])*
-        $group:ident;
+        $group:ident on $side:ident;
         $(
             $(#[doc = $doc:literal])*
             $tool:ident($($field:ident: $type:ty $(= $default:expr)?),* $(,)?)
@@ -23,7 +23,7 @@ macro_rules! tools {
 
             impl $crate::Tool for $tool {
                 type Output = $output;
-                const SPEC: $crate::Spec = $spec;
+                const SPEC: $crate::Spec = $crate::Spec { side: $crate::Side::$side, ..$spec };
             }
         )*
 
@@ -40,6 +40,22 @@ macro_rules! tools {
                 match self {
                     $(Self::$tool(_) => &<$tool as $crate::Tool>::SPEC,)*
                 }
+            }
+
+            fn arguments(&self) -> Vec<&dyn std::any::Any> {
+                match self {
+                    $(Self::$tool($tool { $($field),* }) => vec![$($field),*],)*
+                }
+            }
+
+            /// The elements that the call names.
+            pub fn locators(&self) -> Vec<&$crate::Locator> {
+                $crate::arguments::of_type(self.arguments()).collect()
+            }
+
+            /// How long the caller lets the call wait, on top of the time that its work takes.
+            pub fn patience(&self) -> std::time::Duration {
+                $crate::arguments::of_type(self.arguments()).copied().map($crate::Seconds::duration).sum()
             }
 
             /// `None` if the tool belongs to another group. Consumes the request's arguments otherwise.

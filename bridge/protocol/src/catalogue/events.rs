@@ -1,11 +1,11 @@
-use crate::{Effect, Spec};
+use crate::{Effect, Locator, Spec};
 
 tools! {
     /// The calls behind `dom.events`, which Python and JavaScript offer as an async iterator.
-    EventCall;
+    EventCall on Document;
 
     /// Starts to collect events. Returns the listener's number.
-    Listen(selector: String, r#type: String) -> u32 = Spec::new("listen", Effect::Read);
+    Listen(selector: Locator, r#type: String) -> u32 = Spec::new("listen", Effect::Read);
 
     /// Waits for the listener's oldest unread event. Null once the listener is gone.
     NextEvent(listener: u32) -> Option<PageEvent> = Spec::new("next_event", Effect::Read).waits();

@@ -4,6 +4,7 @@
 mod declare;
 
 pub mod browser;
+mod client;
 pub mod content;
 pub mod events;
 pub mod interaction;
@@ -12,16 +13,19 @@ pub mod page;
 pub mod program;
 pub mod widget;
 
+use std::time::Duration;
+
 use browser::BrowserCall;
+pub use client::ClientCall;
 use content::ContentCall;
 use events::EventCall;
 use interaction::InteractionCall;
 use page::PageCall;
 use widget::WidgetCall;
 
-use crate::{Code, Request, Result, Spec, excerpt};
+use crate::{Code, Locator, Request, Result, Spec, excerpt};
 
-/// A checked call of a tool that runs in a document. The extension handles a [`BrowserCall`] itself.
+/// A checked call of a tool that runs in a document.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Call {
     Content(ContentCall),
@@ -29,6 +33,18 @@ pub enum Call {
     Widget(WidgetCall),
     Page(PageCall),
     Event(EventCall),
+}
+
+macro_rules! in_group {
+    ($call:expr, $method:ident) => {
+        match $call {
+            Call::Content(call) => call.$method(),
+            Call::Interaction(call) => call.$method(),
+            Call::Widget(call) => call.$method(),
+            Call::Page(call) => call.$method(),
+            Call::Event(call) => call.$method(),
+        }
+    };
 }
 
 impl Call {
@@ -52,13 +68,19 @@ impl Call {
     }
 
     pub fn spec(&self) -> &'static Spec {
-        match self {
-            Self::Content(call) => call.spec(),
-            Self::Interaction(call) => call.spec(),
-            Self::Widget(call) => call.spec(),
-            Self::Page(call) => call.spec(),
-            Self::Event(call) => call.spec(),
-        }
+        in_group!(self, spec)
+    }
+
+    pub fn locators(&self) -> Vec<&Locator> {
+        in_group!(self, locators)
+    }
+
+    pub fn patience(&self) -> Duration {
+        in_group!(self, patience)
+    }
+
+    pub fn into_request(self) -> Request {
+        in_group!(self, into_request)
     }
 }
 

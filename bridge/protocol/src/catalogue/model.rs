@@ -10,7 +10,7 @@ const fn plumbing(name: &'static str) -> Spec {
 
 tools! {
     /// What Python's `llm` is made of. These are in no list of tools, and users never call them.
-    ModelCall;
+    ModelCall on Widget;
 
     /// Makes a model ready, with a download if it takes one.
     Load(name: String) -> Loaded = plumbing("llm.load");

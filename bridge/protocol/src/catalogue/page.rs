@@ -5,7 +5,7 @@ const CLIPBOARD: Effect = Effect::Device(Device::Clipboard);
 
 tools! {
     /// Tools that only a page which embeds dombridge offers.
-    PageCall;
+    PageCall on Document;
 
     /// Asks the visitor to allow writes in hybrid mode. Returns their answer.
     ///

@@ -2,7 +2,7 @@ use crate::{Effect, Spec};
 
 tools! {
     /// What a running program asks of its own widget. These touch nothing of the page's.
-    ProgramCall;
+    ProgramCall on Widget;
 
     /// Python's `input()`. Null if the visitor closes the question.
     Input(prompt: String) -> Option<String> = Spec::new("input", Effect::None).waits();

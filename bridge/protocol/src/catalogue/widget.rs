@@ -1,15 +1,15 @@
 use super::content::Position;
 use crate::McpShape::Wrapped;
-use crate::{Effect, McpName, Spec};
+use crate::{Effect, Locator, McpName, Seconds, Spec};
 
 tools! {
     /// Tools that open runnable Python widgets. A widget has its creator's rights at most.
-    WidgetCall;
+    WidgetCall on Document;
 
     /// Inserts a runnable Python widget at the first match. Returns its ref.
     ///
     /// It runs at once only with `autorun`.
-    CreateWidget(selector: String, position: Position, code: String, opts: Option<WidgetOptions>) -> String
+    CreateWidget(selector: Locator, position: Position, code: String, opts: Option<WidgetOptions>) -> String
         = Spec::new("create_widget", Effect::Write).mcp(&[McpName("dom_create_widget", Wrapped)]);
 
     /// Runs Python in a modal dialog. Returns its ref. The code can await at top level and use
@@ -26,7 +26,7 @@ tools! {
             .mcp(&[McpName("dom_show_fallback_snake_modal", Wrapped)]);
 
     /// State, output and error of a widget that you opened. Waits up to `wait` seconds for its end.
-    WidgetStatus(r#ref: String, wait: f64 = 0.0) -> Status
+    WidgetStatus(r#ref: Locator, wait: Seconds = Seconds(0.0)) -> Status
         = Spec::new("widget_status", Effect::None).waits().only_looks().mcp(&[McpName("dom_widget_status", Wrapped)]);
 }
 

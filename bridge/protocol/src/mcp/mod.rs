@@ -7,9 +7,8 @@ use std::sync::LazyLock;
 
 use serde_json::{Map, Value, json};
 
-use crate::catalogue::browser::BrowserCall;
 use crate::describe::Description;
-use crate::{Effect, McpName, McpShape, Request, catalogue};
+use crate::{Effect, McpName, McpShape, Request, Side, catalogue};
 
 pub use results::failure;
 
@@ -50,7 +49,7 @@ pub fn tool(name: &str) -> Option<&'static McpTool> {
 impl McpTool {
     fn new(&McpName(name, shape): &McpName, source: &Description) -> Self {
         let mut input_schema = source.input_schema();
-        if !BrowserCall::SPECS.contains(source.spec) {
+        if source.spec.side == Side::Document {
             if let Some(properties) = input_schema["properties"].as_object_mut() {
                 properties.shift_insert(0, "tab_id".into(), json!({ "type": "integer" }));
             }

@@ -36,7 +36,7 @@ pub(super) struct Interpreter {
 
 impl Interpreter {
     pub fn start(owner: &Rc<Session>) -> Self {
-        let isolated = owner.agent.gate().isolates();
+        let isolated = owner.agent.embedder().isolates();
         let owner = Rc::new(RefCell::new(Rc::downgrade(owner)));
         let shared = owner.clone();
         let session = move || shared.borrow().upgrade();

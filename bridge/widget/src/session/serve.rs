@@ -26,7 +26,7 @@ impl Session {
             let (None, Some(job)) = (tool, job) else {
                 return agent.call_with(request, &listeners).await;
             };
-            if let Some(outcome) = agent.gate().serve_other(&request, &job.screen) {
+            if let Some(outcome) = agent.embedder().serve_other(&request, &job.screen) {
                 return outcome.await;
             }
             let value = match ProgramCall::parse(&mut request)? {
@@ -41,7 +41,7 @@ impl Session {
                     Input::encode(line)
                 }
                 Some(ProgramCall::LoadPackages(call)) => {
-                    let index = agent.gate().package_index();
+                    let index = agent.embedder().package_index();
                     let wheels = packages::fetch(index, &job.packages, call).await?;
                     let session = session.upgrade();
                     let python = session.as_ref().map(|session| session.interpreter.borrow());

@@ -18,10 +18,10 @@ impl Session {
     }
 
     pub(super) fn get_interpreter(self: &Rc<Self>) {
-        let isolates = self.agent.gate().isolates();
+        let isolates = self.agent.embedder().isolates();
         let fits = |holder: &Rc<Self>| {
             Rc::ptr_eq(holder, self)
-                || (!self.has_interpreter() && holder.agent.gate().isolates() == isolates)
+                || (!self.has_interpreter() && holder.agent.embedder().isolates() == isolates)
         };
         if let Some(spare) = holder().filter(fits).and_then(|holder| holder.interpreter.take()) {
             HOLDER.take();

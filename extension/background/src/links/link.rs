@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dombridge_authority::{Address, Place};
 use dombridge_link::{Order, Report, Task, ToDocument, Whereabouts};
-use dombridge_policy::Clearance;
+use dombridge_policy::Decision;
 use futures_channel::oneshot;
 use js_sys::Date;
 
@@ -79,7 +79,7 @@ impl Link {
     pub async fn order(
         &self,
         call: &Call,
-        clearance: Clearance,
+        decision: Decision,
         task: Task,
         patience_ms: f64,
     ) -> Option<Report> {
@@ -92,7 +92,7 @@ impl Link {
             id,
             client: call.client.clone(),
             task,
-            clearance,
+            decision,
             whereabouts: self.whereabouts.borrow().clone(),
             fresh_until: Date::now() + patience_ms,
             deadline: call.deadline,

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use dombridge_link::{ToBackground, ToDocument};
+use dombridge_protocol::Locator;
 pub use joining::join;
 pub use link::Link;
 use serde::Deserialize;
@@ -76,9 +77,8 @@ pub fn visits() -> Vec<(String, Rc<Link>)> {
 }
 
 /// The frame that a ref belongs to. CSS, and the ref of a frame that has gone, go to the top document.
-pub fn target_of(tab: i32, selector: Option<&str>) -> Target {
-    let number = selector.and_then(|selector| selector.trim().strip_prefix("@e")?.parse::<u64>().ok());
-    let block = number.map(|number| number / REFS_PER_BLOCK);
+pub fn target_of(tab: i32, locator: Option<&Locator>) -> Target {
+    let block = locator.and_then(Locator::anchor).map(|anchor| anchor.0 / REFS_PER_BLOCK);
     let owns =
         |link: &&Rc<Link>| link.sender.target.tab == tab && Some(link.first_ref / REFS_PER_BLOCK) == block;
     LINKS.with_borrow(|links| {

@@ -135,7 +135,7 @@ fn write_options(writer: &mut Writer, seen: &Seen, most: usize) {
     let options: Vec<Element> = items(&seen.element.prop("options"));
     for option in options.iter().take(most).filter(|option| !option.dom_has_attribute("hidden")) {
         let mut details = Details::default();
-        details.word(&refs::of(option));
+        details.word(&refs::of(option).to_string());
         details.word_if(option.flag("selected"), "selected");
         details.word_if(tree::is(option, ":disabled"), "disabled");
         writer.line(

@@ -13,7 +13,7 @@ mod writer;
 
 use bookmark::Sequel;
 use dombridge_protocol::catalogue::interaction::{SnapshotFormat, TabSnapshot};
-use dombridge_protocol::{NoticeKind, Result};
+use dombridge_protocol::{Locator, NoticeKind, Result};
 use draft::Draft;
 use futures_util::future::LocalBoxFuture;
 use paging::Window;
@@ -42,8 +42,8 @@ pub(super) async fn snapshot(
     frames: Option<&FrameReader<'_>>,
 ) -> Result<Value> {
     let window = Window::new(call.offset, call.max_chars)?;
-    let selector = call.selector.as_deref().filter(|selector| !selector.is_empty());
-    let root = cx.require(selector.unwrap_or(":root"))?;
+    let selector = call.selector.clone().and_then(Locator::unless_empty);
+    let root = cx.require(&Locator::or_root(selector.clone()))?;
     if call.format == SnapshotFormat::Json {
         return summary::of(cx, &root, window, call.include_links);
     }

@@ -97,7 +97,7 @@ impl Judge {
 
         let mut details = Details::default();
         if has_ref {
-            details.word(&refs::of(&seen.element));
+            details.word(&refs::of(&seen.element).to_string());
         }
         let name = self.name(seen, role, is_clickable, scope, &mut details);
         details.states(seen, role, &name);

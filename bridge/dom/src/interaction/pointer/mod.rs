@@ -6,8 +6,8 @@ mod motion;
 use std::cell::RefCell;
 
 use aim::Aim;
-use dombridge_protocol::Result;
 use dombridge_protocol::catalogue::interaction::{Click, Hover};
+use dombridge_protocol::{Locator, Result};
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
@@ -38,7 +38,7 @@ pub async fn click(cx: &mut Context<'_>, Click { selector }: Click) -> Result<bo
         return Ok(true);
     }
     // A ref never names the element that was drawn in its place.
-    let is_redrawn = refs::number(&selector).is_none() && cx.first(&selector)?.is_some();
+    let is_redrawn = selector.anchor().is_none() && cx.first(&selector)?.is_some();
     if is_redrawn && attempt(cx, &selector).await? == Press::Done {
         return Ok(true);
     }
@@ -52,7 +52,7 @@ enum Press {
     Lost,
 }
 
-async fn attempt(cx: &mut Context<'_>, selector: &str) -> Result<Press> {
+async fn attempt(cx: &mut Context<'_>, selector: &Locator) -> Result<Press> {
     let (mut element, mut aim) = approach(cx, selector, Gesture::Activate).await?;
     if element.dom_local_name() == "option" {
         return choice::click(&mut Hand::new(cx), &element).await.map(|_| Press::Done);
@@ -60,8 +60,10 @@ async fn attempt(cx: &mut Context<'_>, selector: &str) -> Result<Press> {
     activation::check(&aim.target)?;
     move_to(&mut Hand::new(cx), &aim).await;
     // The page may answer the pointer's arrival by redrawing the element, or by covering it.
-    let (hovered, again) =
-        (aim.target, if refs::is_in_page(&element) { refs::of(&element) } else { selector.to_owned() });
+    let (hovered, again) = (
+        aim.target,
+        if refs::is_in_page(&element) { Locator::Ref(refs::of(&element)) } else { selector.to_owned() },
+    );
     (element, aim) = approach(cx, &again, Gesture::Activate).await?;
     let hand = &mut Hand::new(cx);
     if aim.target != hovered {
@@ -70,7 +72,7 @@ async fn attempt(cx: &mut Context<'_>, selector: &str) -> Result<Press> {
     press(hand, selector, &element, &aim).await
 }
 
-async fn approach(cx: &Context<'_>, selector: &str, gesture: Gesture) -> Result<(Element, Aim)> {
+async fn approach(cx: &Context<'_>, selector: &Locator, gesture: Gesture) -> Result<(Element, Aim)> {
     let mut watch = motion::Watch::default();
     ready::when(cx, selector, gesture, |element| {
         // The options of a closed select have no place on the page.
@@ -147,7 +149,7 @@ async fn move_to(hand: &mut Hand<'_, '_>, aim: &Aim) {
     hand.send(&aim.target, "MouseEvent", "mousemove", &init).await;
 }
 
-async fn press(hand: &mut Hand<'_, '_>, selector: &str, element: &Element, aim: &Aim) -> Result<Press> {
+async fn press(hand: &mut Hand<'_, '_>, selector: &Locator, element: &Element, aim: &Aim) -> Result<Press> {
     // A press can redraw what was pressed. What remains of it gets the later events.
     let around: Vec<_> = tree::lineage(&aim.target).collect();
     let remaining = || around.iter().find(|part| refs::is_in_page(part));
