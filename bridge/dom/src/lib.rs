@@ -1,27 +1,21 @@
 //! The engine. It runs unchanged in a page and in a content script, and acts only on a permit.
 
-mod content;
 mod context;
-mod css;
-mod events;
-mod interaction;
-mod native;
-pub mod ownership;
-pub mod refs;
-mod sanitize;
-mod scope;
-mod secrets;
-mod target;
-mod task;
-mod tree;
+mod guard;
+mod input;
+mod node;
+mod outline;
+mod tools;
 mod undo;
 
-pub use content::{insert_widget, perform_content};
 pub use context::{Caller, document, refusal};
-pub use events::Listeners;
-pub use interaction::{
-    Frame, FrameReader, focused_foreign_frame, perform_interaction, snapshot_across_frames,
-};
-pub use sanitize::sanitized_fragment;
-pub use target::select;
-pub use task::next_task;
+pub use guard::ownership;
+pub use guard::sanitize::sanitized_fragment;
+pub use node::refs;
+pub use node::task::next_task;
+pub use outline::{Frame, FrameReader};
+pub use tools::content::{insert_widget, perform_content};
+pub use tools::events::Listeners;
+pub use tools::interaction::{focused_foreign_frame, perform_interaction};
+pub use tools::outline::{perform_outline, snapshot_across_frames};
+pub use tools::target::select;

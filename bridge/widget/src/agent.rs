@@ -78,6 +78,7 @@ impl Agent {
         permit.cover(call.spec())?;
         match call {
             Call::Content(call) => dombridge_dom::perform_content(&self.caller, permit, call).await,
+            Call::Outline(call) => dombridge_dom::perform_outline(&self.caller, permit, call).await,
             Call::Interaction(call) => dombridge_dom::perform_interaction(&self.caller, permit, call).await,
             Call::Event(call) => listeners.perform(&self.caller, permit, call).await,
             Call::Widget(call) => self.opener.perform(&self.caller, permit, call).await,

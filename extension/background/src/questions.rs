@@ -2,7 +2,7 @@
 
 use dombridge_authority::{Address, Need};
 use dombridge_link::{FrameView, Question, Task};
-use dombridge_protocol::catalogue::interaction::TabSnapshot;
+use dombridge_protocol::catalogue::outline::TabSnapshot;
 use dombridge_protocol::{Code, Result, Tool, catalogue};
 use js_sys::Date;
 use serde_json::{Value, json};

@@ -3,7 +3,8 @@
 use dombridge_dom::Frame;
 use dombridge_link::{FrameView, Question, Task};
 use dombridge_policy::Permit;
-use dombridge_protocol::catalogue::interaction::{PressKey, SnapshotFormat, TabSnapshot};
+use dombridge_protocol::catalogue::interaction::PressKey;
+use dombridge_protocol::catalogue::outline::{SnapshotFormat, TabSnapshot};
 use dombridge_protocol::{Outcome, Tool};
 use futures_util::FutureExt;
 use serde_json::Value;

@@ -8,7 +8,7 @@ use dombridge_dom::refs;
 use dombridge_link::{Aftermath, Area, Order, Report, Task, ToBackground};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::browser::Screenshot;
-use dombridge_protocol::catalogue::interaction::InteractionCall;
+use dombridge_protocol::catalogue::outline::OutlineCall;
 use dombridge_protocol::{Call, Code, Effect, Locator, Outcome, Result, Tool};
 use futures_util::future::{AbortHandle, abortable};
 use js_sys::Date;
@@ -68,9 +68,7 @@ async fn carry_out(order: Order) -> Report {
 async fn perform(client: &str, task: Task, permit: &Permit) -> Outcome {
     match task {
         Task::Tool(request) => match Call::parse(request)? {
-            Call::Interaction(InteractionCall::TabSnapshot(call)) => {
-                frames::snapshot(client, permit, call).await
-            }
+            Call::Outline(OutlineCall::TabSnapshot(call)) => frames::snapshot(client, permit, call).await,
             call => clients::agent(client).perform(call, permit).await,
         },
         Task::SetDialog { accept, text } => {

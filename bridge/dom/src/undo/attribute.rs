@@ -3,9 +3,9 @@
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-use crate::native::Native;
-use crate::sanitize::set_style_attribute;
-use crate::tree;
+use crate::guard::sanitize::set_style_attribute;
+use crate::node::native::Native;
+use crate::node::tree;
 
 #[wasm_bindgen]
 extern "C" {

@@ -4,8 +4,8 @@ use web_sys::{Element, Node};
 
 use super::attribute::{Attribute, AttributeChange};
 use super::field::FieldChange;
-use crate::native::Native;
-use crate::tree;
+use crate::node::native::Native;
+use crate::node::tree;
 
 type Applied = Result<(), JsValue>;
 

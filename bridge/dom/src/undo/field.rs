@@ -4,8 +4,8 @@ use js_sys::Reflect;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
-use crate::native::Native;
-use crate::tree;
+use crate::node::native::Native;
+use crate::node::tree;
 
 pub struct FieldChange {
     pub field: Element,

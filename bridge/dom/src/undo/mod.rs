@@ -11,7 +11,7 @@ use dombridge_protocol::{Code, NoticeKind, Result};
 
 pub(crate) use self::change::Edit;
 use crate::context::Context;
-use crate::native::Native;
+use crate::node::native::Native;
 
 const MOST_WRITES: usize = 1_000;
 

@@ -9,6 +9,7 @@ pub mod content;
 pub mod events;
 pub mod interaction;
 pub mod model;
+pub mod outline;
 pub mod page;
 pub mod program;
 pub mod widget;
@@ -20,6 +21,7 @@ pub use client::ClientCall;
 use content::ContentCall;
 use events::EventCall;
 use interaction::InteractionCall;
+use outline::OutlineCall;
 use page::PageCall;
 use widget::WidgetCall;
 
@@ -29,6 +31,7 @@ use crate::{Code, Locator, Request, Result, Spec, excerpt};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Call {
     Content(ContentCall),
+    Outline(OutlineCall),
     Interaction(InteractionCall),
     Widget(WidgetCall),
     Page(PageCall),
@@ -39,6 +42,7 @@ macro_rules! in_group {
     ($call:expr, $method:ident) => {
         match $call {
             Call::Content(call) => call.$method(),
+            Call::Outline(call) => call.$method(),
             Call::Interaction(call) => call.$method(),
             Call::Widget(call) => call.$method(),
             Call::Page(call) => call.$method(),
@@ -51,6 +55,8 @@ impl Call {
     pub fn parse(mut request: Request) -> Result<Self> {
         if let Some(call) = ContentCall::parse(&mut request)? {
             Ok(Self::Content(call))
+        } else if let Some(call) = OutlineCall::parse(&mut request)? {
+            Ok(Self::Outline(call))
         } else if let Some(call) = InteractionCall::parse(&mut request)? {
             Ok(Self::Interaction(call))
         } else if let Some(call) = WidgetCall::parse(&mut request)? {
@@ -87,6 +93,7 @@ impl Call {
 pub fn specs() -> impl Iterator<Item = &'static Spec> {
     [
         ContentCall::SPECS,
+        OutlineCall::SPECS,
         InteractionCall::SPECS,
         WidgetCall::SPECS,
         PageCall::SPECS,
@@ -106,6 +113,7 @@ pub fn spec(name: &str) -> Option<&'static Spec> {
 pub fn describe() -> Vec<crate::describe::Description> {
     [
         ContentCall::describe(),
+        OutlineCall::describe(),
         InteractionCall::describe(),
         WidgetCall::describe(),
         PageCall::describe(),

@@ -1,0 +1,6 @@
+//! What may be seen and touched.
+
+pub mod ownership;
+pub mod sanitize;
+pub mod scope;
+pub mod secrets;

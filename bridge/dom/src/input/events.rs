@@ -1,0 +1,50 @@
+//! Events that belong to the window of their target, which may be a frame's.
+
+use js_sys::{Array, Function, Reflect};
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, Event};
+
+use crate::node::native::Native;
+use crate::node::props::{Props, assign};
+
+/// False if a listener cancelled the event. The type decides how it travels, and `init` adds the rest.
+pub fn fire(target: &Element, class: &'static str, kind: &str, init: &JsValue) -> bool {
+    let stays = matches!(kind, "focus" | "blur") || kind.ends_with("enter") || kind.ends_with("leave");
+    let only_informs = stays || matches!(kind, "input" | "change" | "focusin" | "focusout");
+    let view = JsValue::from(target.dom_owner_document()).prop("defaultView");
+    let fields = [
+        ("bubbles", (!stays).into()),
+        ("cancelable", (!only_informs).into()),
+        ("composed", (kind != "change").into()),
+        ("view", view.clone()),
+    ];
+    assign(init, &fields);
+    let event =
+        Reflect::construct(view.prop(class).unchecked_ref::<Function>(), &Array::of2(&kind.into(), init));
+    event.is_ok_and(|event| target.invoke("dispatchEvent", &[event]).is_truthy())
+}
+
+/// Captures events until it is dropped. Unlike gloo's, it can be dropped after its frame has gone.
+pub struct Listener {
+    target: JsValue,
+    arguments: [JsValue; 3],
+    _callback: Closure<dyn Fn(Event)>,
+}
+
+impl Listener {
+    /// Listens as far out as an event from this element gets if it leaves no shadow root.
+    pub fn around(element: &Element, kind: &str, callback: impl Fn(Event) + 'static) -> Self {
+        let root = element.dom_get_root_node();
+        let target = root.object("defaultView").unwrap_or_else(|| JsValue::from(root));
+        let callback = Closure::new(callback);
+        let arguments = [kind.into(), callback.as_ref().clone(), true.into()];
+        target.invoke("addEventListener", &arguments);
+        Self { target, arguments, _callback: callback }
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.target.invoke("removeEventListener", &self.arguments);
+    }
+}

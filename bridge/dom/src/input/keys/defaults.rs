@@ -1,0 +1,167 @@
+//! What a browser does for a person's key and not for a scripted one.
+
+use dombridge_protocol::Result;
+use keyboard_types::Modifiers;
+use web_sys::Element;
+
+use super::{Chord, caret, controls, tab_order};
+use crate::guard::scope::Gesture;
+use crate::input::activation::{self, Validation, activate};
+use crate::input::hand::Hand;
+use crate::input::scroll;
+use crate::input::typing::commit;
+use crate::input::typing::editing::{self, Edit};
+use crate::node::flat as tree;
+use crate::node::native::Native;
+use crate::node::props::{Props, options};
+use crate::node::text::BUTTON_INPUT;
+
+const LINE_PIXELS: f64 = 40.0;
+
+fn clicks(target: &Element, chord: &Chord) -> bool {
+    let others = match chord.key.as_str() {
+        "Enter" => "a[href],area[href]",
+        " " if !chord.is_shortcut() => "input:is([type=checkbox],[type=radio])",
+        _ => return false,
+    };
+    tree::is(target, &format!("button,summary,{BUTTON_INPUT},input:is([type=file],[type=color]),{others}"))
+}
+
+fn submits(target: &Element, chord: &Chord) -> bool {
+    chord.key == "Enter"
+        && target.dom_local_name() == "input"
+        && !clicks(target, chord)
+        && !chord.is_shortcut()
+}
+
+/// Fails, before any event is sent, if the key would reach further than the caller may.
+pub fn check(hand: &Hand, target: &Element, chord: &Chord) -> Result<()> {
+    if clicks(target, chord) {
+        hand.cx.admit(target, Gesture::Activate)?;
+        activation::check(target)?;
+    } else if submits(target, chord) {
+        hand.cx.admit(target, Gesture::Submit)?;
+    }
+    Ok(())
+}
+
+pub async fn on_key_up(hand: &mut Hand<'_, '_>, target: &Element, chord: &Chord) -> Result<()> {
+    if chord.key == " " && clicks(target, chord) {
+        activate(hand, target, &chord.init(false)).await
+    } else {
+        Ok(())
+    }
+}
+
+pub async fn on_key_down(hand: &mut Hand<'_, '_>, target: &Element, chord: &Chord) -> Result<()> {
+    match chord.key.as_str() {
+        " " if clicks(target, chord) => {}
+        _ if clicks(target, chord) => activate(hand, target, &chord.init(false)).await?,
+        _ if submits(target, chord) => submit(hand, target).await?,
+        "Tab" if !chord.is_shortcut() => {
+            tab_order::advance(hand, target, chord.has(Modifiers::SHIFT)).await?
+        }
+        "Escape" => dismiss(hand, target).await?,
+        _ if controls::steer(hand, target, chord).await? => {}
+        _ if editing::takes_text(target) => edit(hand, target, chord).await,
+        _ => move_page(target, chord),
+    }
+    Ok(())
+}
+
+async fn edit(hand: &mut Hand<'_, '_>, field: &Element, chord: &Chord) {
+    let (is_command, is_shifted) =
+        (chord.has(Modifiers::CONTROL | Modifiers::META), chord.has(Modifiers::SHIFT));
+    let edit = match chord.key.to_ascii_lowercase().as_str() {
+        "a" if is_command => return editing::select_all(field),
+        "z" if is_command && !is_shifted => Edit::Undo,
+        "z" | "y" if is_command => Edit::Redo,
+        "c" | "x" | "v" if is_command => {
+            return hand.differs("keys do not reach the clipboard; use type to enter text".to_owned());
+        }
+        "backspace" => Edit::DeleteBackward,
+        "delete" => Edit::DeleteForward,
+        "enter" if chord.is_shortcut() => return,
+        "enter" if editing::is_rich(field) && !is_shifted => Edit::NewParagraph,
+        "enter" => Edit::NewLine,
+        _ if chord.is_character && !chord.is_shortcut() => Edit::Insert(&chord.key),
+        _ => return caret::step(field, chord),
+    };
+    if field.flag("readOnly") {
+        return hand.differs("the field is read-only, so the key has not changed it".to_owned());
+    }
+    if chord.is_shortcut() && matches!(edit, Edit::DeleteBackward | Edit::DeleteForward) {
+        let towards = if matches!(edit, Edit::DeleteBackward) { "ArrowLeft" } else { "ArrowRight" };
+        caret::step(field, &Chord::named(towards, Modifiers::CONTROL | Modifiers::SHIFT));
+    }
+    editing::apply(hand, field, edit).await;
+}
+
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#implicit-submission>
+async fn submit(hand: &mut Hand<'_, '_>, field: &Element) -> Result<()> {
+    hand.cx.admit(field, Gesture::Submit)?;
+    commit::announce();
+    hand.settle().await;
+    let Some(form) = field.object::<Element>("form") else { return Ok(()) };
+    let mut controls = tree::descendants(&form.dom_get_root_node(), "button,input");
+    controls.retain(|control| control.object("form").as_ref() == Some(&form));
+    let is_line = |control: &&Element| {
+        !tree::is(
+            control,
+            "button,[type=hidden],[type=checkbox],[type=radio],[type=button],[type=reset],[type=file],[type=range],[type=color]",
+        )
+    };
+    match controls.iter().find(|control| matches!(control.string("type").as_str(), "submit" | "image")) {
+        Some(button) if tree::is(button, ":disabled") => {
+            hand.differs("the form was not submitted, because its submit button is disabled".to_owned());
+        }
+        Some(button) => activate(hand, button, &options(&[])).await?,
+        None if controls.iter().filter(is_line).count() <= 1 => {
+            let validation = Validation::watch(field);
+            form.invoke("requestSubmit", &[]);
+            hand.settle().await;
+            validation.report(hand);
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+/// Closes the topmost popover, or else the modal dialog.
+async fn dismiss(hand: &mut Hand<'_, '_>, target: &Element) -> Result<()> {
+    let topmost = |selector| {
+        let roots = [target.dom_get_root_node(), hand.cx.document.clone().into()];
+        roots.iter().find_map(|root| tree::descendants(root, selector).pop())
+    };
+    let popover = topmost(":popover-open:not([popover=manual i])").map(|popover| (popover, "hidePopover"));
+    let closable = "dialog:is(:modal,[open][closedby])";
+    let dialog = || tree::closest(target, closable).or_else(|| topmost(closable));
+    let dialog =
+        || dialog().filter(|dialog| !tree::is(dialog, "[closedby=none i]")).map(|it| (it, "requestClose"));
+    if let Some((layer, method)) = popover.or_else(dialog) {
+        hand.cx.admit(&layer, Gesture::Point)?;
+        layer.invoke(method, &[]);
+        hand.settle().await;
+    }
+    Ok(())
+}
+
+fn move_page(target: &Element, chord: &Chord) {
+    let Some(scroller) = scroll::scroller_around(target) else { return };
+    let (page, all) =
+        (0.9 * f64::from(scroller.dom_client_height()), f64::from(scroller.dom_scroll_height()));
+    let (x, y) = match chord.key.as_str() {
+        "Home" => (0.0, -all),
+        "End" => (0.0, all),
+        _ if chord.is_shortcut() => return,
+        "ArrowLeft" => (-LINE_PIXELS, 0.0),
+        "ArrowRight" => (LINE_PIXELS, 0.0),
+        "ArrowUp" => (0.0, -LINE_PIXELS),
+        "ArrowDown" => (0.0, LINE_PIXELS),
+        " " if chord.has(Modifiers::SHIFT) => (0.0, -page),
+        "PageUp" => (0.0, -page),
+        " " | "PageDown" => (0.0, page),
+        _ => return,
+    };
+    scroll::by(&scroller, x, y);
+}

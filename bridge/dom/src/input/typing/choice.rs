@@ -1,0 +1,85 @@
+//! Choosing among the options of a select.
+
+use dombridge_protocol::{Code, Result, excerpt};
+use web_sys::Element;
+
+use super::editing;
+use crate::context::Context;
+use crate::guard::secrets;
+use crate::input::hand::Hand;
+use crate::input::place::Place;
+use crate::input::ready;
+use crate::node::clock;
+use crate::node::flat as tree;
+use crate::node::props::{self, Props, assign, items};
+use crate::node::text::collapsed;
+use crate::outline::option_label;
+
+const MOST_NAMED: usize = 12;
+
+pub fn options_of(select: &Element) -> Vec<Element> {
+    items(&select.prop("options"))
+}
+
+/// By label, then by value, then by label in any case.
+pub fn find(cx: &Context, select: &Element, text: &str) -> Result<Element> {
+    let (options, label) = (options_of(select), collapsed(text));
+    let fits = |option: &Element, way| match way {
+        0 => option_label(option) == label,
+        1 => option.string("value") == text,
+        _ => option_label(option).to_lowercase() == label.to_lowercase(),
+    };
+    let mut found = (0..3).flat_map(|way| options.iter().filter(move |option| fits(option, way))).peekable();
+    if found.peek().is_some() {
+        return match found.find(|option| !tree::is(option, ":disabled")) {
+            Some(option) => Ok(option.clone()),
+            None => Err(Code::NotActionable.error("that option is disabled; choose another")),
+        };
+    }
+    let (mut asked, mut advice) =
+        ("that label or value".to_owned(), "one of its labels or values".to_owned());
+    if !secrets::is_secret(select) {
+        asked = format!("the label or value \"{}\"", excerpt(text));
+        if cx.permit.may_quote() && !options.is_empty() {
+            let labels: Vec<_> =
+                options.iter().take(MOST_NAMED).map(|it| ready::quote(option_label(it))).collect();
+            advice = format!(
+                "one of {}{}",
+                labels.join(", "),
+                if options.len() > MOST_NAMED { ", …" } else { "" }
+            );
+        }
+    }
+    Err(Code::NoMatch.error(format!("no option has {asked}; use {advice}")))
+}
+
+pub async fn click(hand: &mut Hand<'_, '_>, option: &Element) -> Result<bool> {
+    let Some(select) = tree::closest(option, "select") else {
+        return ready::refuse("is in no select; pick another");
+    };
+    hand.focus(Some(&select)).await;
+    choose(hand, &select, option, true).await;
+    hand.send(option, "PointerEvent", "click", &props::options(&[])).await;
+    Ok(true)
+}
+
+pub async fn choose(hand: &mut Hand<'_, '_>, select: &Element, option: &Element, alone: bool) {
+    let chosen = |select: &Element| items::<Element>(&select.prop("selectedOptions"));
+    let (before, value) = (chosen(select), option.string("value"));
+    if alone {
+        assign(select, &[("selectedIndex", option.prop("index"))]);
+    } else {
+        assign(option, &[("selected", true.into())]);
+    }
+    if chosen(select) == before {
+        return;
+    }
+    let place = Place::of(select);
+    editing::announce_choice(hand, select).await;
+    clock::next_task().await;
+    let Some(select) = &place.occupant(hand) else { return };
+    if !chosen(select).iter().any(|option| option.string("value") == value) {
+        let labels: Vec<_> = chosen(select).iter().map(option_label).collect();
+        super::report_difference(hand, select, labels.join(", "));
+    }
+}

@@ -1,0 +1,71 @@
+//! Ways to let the page run. Only timers are throttled in a background tab, so the fast paths use none.
+
+use std::future::poll_fn;
+use std::task::Poll;
+
+use futures_channel::oneshot;
+use futures_util::future::select;
+use gloo_timers::future::TimeoutFuture;
+use wasm_bindgen::prelude::*;
+use web_sys::{Document, MutationObserver, Node};
+
+use super::props::{Props, options};
+pub use crate::next_task;
+use crate::node::native::Native;
+
+/// Milliseconds on a clock that never jumps.
+pub fn now() -> f64 {
+    let clock = web_sys::window().map(|window| window.prop("performance"));
+    clock.and_then(|clock| clock.invoke("now", &[]).as_f64()).unwrap_or_else(js_sys::Date::now)
+}
+
+/// Frameworks render in microtasks, which a browser runs between a person's events.
+pub async fn microtasks() {
+    // A woken task goes on in a microtask. Two turns also let through what the page's first one has queued.
+    let mut turns = 0..2;
+    poll_fn(|cx| {
+        turns.next().map_or(Poll::Ready(()), |_| {
+            cx.waker().wake_by_ref();
+            Poll::Pending
+        })
+    })
+    .await;
+}
+
+/// Waits about this long. In a background tab that can be a second, so there a change ends the wait too.
+pub async fn pause(document: &Document, milliseconds: f64) {
+    let (changed, change) = oneshot::channel::<()>();
+    let mut changed = Some(changed);
+    let wake = move || drop(changed.take());
+    let timer = TimeoutFuture::new(milliseconds as u32);
+    match document.dom_hidden().then(|| Watch::new(std::slice::from_ref(document), wake)).flatten() {
+        Some(_watch) => drop(select(change, timer).await),
+        None => timer.await,
+    }
+    // A task later, so that the page has finished the change.
+    next_task().await;
+}
+
+/// Tells of every change to the nodes of some trees, until it is dropped.
+pub struct Watch {
+    observer: MutationObserver,
+    _callback: Closure<dyn FnMut()>,
+}
+
+impl Watch {
+    pub fn new(trees: &[Node], on_change: impl FnMut() + 'static) -> Option<Self> {
+        let callback = Closure::new(on_change);
+        let observer = MutationObserver::new(callback.as_ref().unchecked_ref()).ok()?;
+        let changes = ["subtree", "childList", "attributes", "characterData"].map(|kind| (kind, true.into()));
+        for tree in trees {
+            observer.invoke("observe", &[tree.into(), options(&changes)]);
+        }
+        Some(Self { observer, _callback: callback })
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
+}

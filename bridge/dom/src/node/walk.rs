@@ -1,0 +1,257 @@
+//! One pass over what a page shows, in reading order. It keeps its own stack, so depth is no danger.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Node};
+
+use super::flat as tree;
+use super::look::Look;
+use super::props::{Props, items};
+use super::text::Gap;
+use crate::guard::ownership;
+use crate::node::native::Native;
+
+pub enum Step {
+    Enter(Seen),
+    Text(String),
+    Leave(Layout),
+}
+
+/// How an element parts its text from its neighbours'.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    Inline,
+    Cell,
+    Block,
+}
+
+pub struct Seen {
+    pub element: Element,
+    pub tag: String,
+    pub layout: Layout,
+    /// False under `visibility: hidden`, which a descendant can override.
+    pub visible: bool,
+    /// Its CSS lets it scroll, whether or not there is anything to scroll to.
+    pub may_scroll: bool,
+    pub has_hand_cursor: bool,
+    attribute_names: String,
+}
+
+impl Seen {
+    pub fn has(&self, attribute: &str) -> bool {
+        self.attribute_names.as_bytes().split(|&byte| byte == b',').any(|name| name == attribute.as_bytes())
+    }
+
+    pub fn has_aria(&self) -> bool {
+        self.attribute_names.contains("aria-")
+    }
+
+    /// `None` if it is missing or blank.
+    pub fn attribute(&self, name: &str) -> Option<String> {
+        self.has(name).then(|| self.element.dom_get_attribute(name))?.filter(|value| !value.trim().is_empty())
+    }
+
+    pub fn says(&self, attribute: &str, value: &str) -> bool {
+        self.attribute(attribute).is_some_and(|found| found.eq_ignore_ascii_case(value))
+    }
+}
+
+enum Children {
+    Siblings(Option<Node>),
+    /// Most elements hold only text, which is quicker to read than its nodes are to visit.
+    Text(String),
+    Listed(std::vec::IntoIter<Node>),
+}
+
+struct Level {
+    children: Children,
+    layout: Layout,
+    is_box: bool,
+    visible: bool,
+    transparent: bool,
+}
+
+pub struct Walk {
+    levels: Vec<Level>,
+    sees_hidden: bool,
+    gap: Gap,
+    /// The shadow roots that it has entered.
+    shadow_roots: Vec<Node>,
+    has_met_a_frame: bool,
+}
+
+impl Walk {
+    pub fn of(root: &Element) -> Self {
+        let children = only(Some(root.clone()));
+        let top = Level { children, layout: Layout::Block, is_box: true, visible: true, transparent: false };
+        Self {
+            levels: vec![top],
+            sees_hidden: false,
+            gap: Gap::default(),
+            shadow_roots: Vec::new(),
+            has_met_a_frame: false,
+        }
+    }
+
+    /// For a hidden element that names another.
+    pub fn with_hidden(root: &Element) -> Self {
+        Self { sees_hidden: true, ..Self::of(root) }
+    }
+
+    /// The shadow roots that it has entered so far. `None` once it has met a frame.
+    pub fn shadow_roots(&self) -> Option<&[Node]> {
+        (!self.has_met_a_frame).then_some(&self.shadow_roots)
+    }
+
+    /// Leaves the element that was just entered without visiting its children.
+    pub fn skip_children(&mut self) {
+        if let Some(level) = self.levels.last_mut() {
+            level.children = Children::Siblings(None);
+        }
+    }
+
+    fn enter(&mut self, element: Element, in_transparent: bool) -> Option<Seen> {
+        let mut buffer = String::new();
+        let look = Look::of(&element, &mut buffer)?;
+        let Look { tag, display, attribute_names, has_hand_cursor, .. } = look;
+        let is_drawn = if tag == "area" { tree::is_rendered(&element) } else { display != "none" };
+        if !is_drawn && !self.sees_hidden {
+            return None;
+        }
+        let is_prompt = attribute_names.contains(ownership::MARKER) && ownership::is_shielded(&element);
+        if is_prompt || NEVER_DRAWN.contains(&tag) {
+            return None;
+        }
+        let layout = layout(tag, display);
+        let is_box = layout != Layout::Inline || display.starts_with("inline-");
+        let overflow = if is_box { look.overflow } else { "" };
+        let clips = !matches!(overflow, "" | "visible") && !matches!(tag, "html" | "body");
+        let is_closed = clips && is_collapsed(&element) || is_box && look.hides_content;
+        if is_closed && !self.sees_hidden {
+            return None;
+        }
+        let visible = self.sees_hidden || look.is_visible;
+        let transparent =
+            !self.sees_hidden && (in_transparent || look.is_transparent && !may_fade_in(&element));
+        let is_frame = matches!(tag, "iframe" | "frame");
+        self.has_met_a_frame |= is_frame;
+        let children =
+            if visible || !is_frame { children(&element, tag, &mut self.shadow_roots) } else { only(None) };
+        self.gap.note_edge(layout, is_box);
+        self.gap.note_script(tag);
+        let is_box = is_box || tag == "sup";
+        self.levels.push(Level { children, layout, is_box, visible, transparent });
+        let may_scroll = clips && (overflow.contains("auto") || overflow.contains("scroll"));
+        let (tag, attribute_names) = (tag.to_owned(), attribute_names.to_owned());
+        Some(Seen { element, tag, layout, visible, may_scroll, has_hand_cursor, attribute_names })
+    }
+}
+
+impl Iterator for Walk {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        loop {
+            let level = self.levels.last_mut()?;
+            let child = match &mut level.children {
+                Children::Siblings(next) => next.take().inspect(|node| *next = node.dom_next_sibling()),
+                Children::Text(text) if !text.is_empty() && level.visible && !level.transparent => {
+                    return Some(Step::Text(self.gap.before(std::mem::take(text))));
+                }
+                Children::Text(_) => None,
+                Children::Listed(nodes) => nodes.next(),
+            };
+            let Some(node) = child else {
+                let Level { layout, is_box, .. } = self.levels.pop()?;
+                self.gap.note_edge(layout, is_box);
+                return (!self.levels.is_empty()).then_some(Step::Leave(layout));
+            };
+            let (visible, transparent) = (level.visible, level.transparent);
+            match node.dom_node_type() {
+                Node::TEXT_NODE | Node::CDATA_SECTION_NODE if visible && !transparent => {
+                    return Some(Step::Text(self.gap.before(node.dom_node_value().unwrap_or_default())));
+                }
+                Node::ELEMENT_NODE => {
+                    if let Some(seen) = self.enter(node.unchecked_into(), transparent) {
+                        return Some(Step::Enter(seen));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Elements that show nothing although their `display` may not be `none`.
+const NEVER_DRAWN: &[&str] = &[
+    "noscript",
+    "script",
+    "style",
+    "template",
+    "title",
+    "desc",
+    "metadata",
+    "defs",
+    "symbol",
+    "clipPath",
+    "mask",
+    "marker",
+    "pattern",
+    "annotation",
+];
+
+fn children(element: &Element, tag: &str, shadow_roots: &mut Vec<Node>) -> Children {
+    match tag {
+        "input" | "textarea" | "select" | "canvas" | "video" | "audio" | "progress" | "meter" => only(None),
+        "iframe" | "frame" => {
+            only(tree::frame_document(element).and_then(|inner| inner.dom_document_element()))
+        }
+        "details" if !element.dom_has_attribute("open") => {
+            only(element.dom_query_selector(":scope>summary").ok().flatten())
+        }
+        "slot" => match items(&element.invoke("assignedNodes", &[])) {
+            assigned if assigned.is_empty() => Children::Siblings(element.dom_first_child()),
+            assigned => Children::Listed(assigned.into_iter()),
+        },
+        // These take no shadow root, and are frequent enough to make asking cost.
+        "a" | "li" | "td" | "code" | "details" | "use" => own_children(element),
+        _ => match tree::shadow_root(element) {
+            Some(root) => {
+                shadow_roots.push(root.clone());
+                Children::Siblings(root.dom_first_child())
+            }
+            None => own_children(element),
+        },
+    }
+}
+
+fn own_children(element: &Element) -> Children {
+    match element.dom_first_element_child() {
+        Some(_) => Children::Siblings(element.dom_first_child()),
+        None => Children::Text(element.dom_text_content().unwrap_or_default()),
+    }
+}
+
+fn only(element: Option<Element>) -> Children {
+    Children::Listed(Vec::from_iter(element.map(Node::from)).into_iter())
+}
+
+fn layout(tag: &str, display: &str) -> Layout {
+    match (tag, display) {
+        ("br" | "text" | "iframe", _) => Layout::Block,
+        (_, "inline" | "contents" | "ruby" | "ruby-text") => Layout::Inline,
+        (_, "table-cell" | "math" | "block math") => Layout::Cell,
+        _ if display.starts_with("inline") => Layout::Inline,
+        _ => Layout::Block,
+    }
+}
+
+/// A panel that is folded by a size of zero.
+fn is_collapsed(element: &Element) -> bool {
+    element.dom_client_height() == 0 && element.dom_scroll_height() > 0
+        || element.dom_client_width() == 0 && element.dom_scroll_width() > 0
+}
+
+/// What is about to fade in counts as shown.
+fn may_fade_in(element: &Element) -> bool {
+    tree::style(element, "transition-duration") != "0s" || tree::style(element, "animation-name") != "none"
+}
