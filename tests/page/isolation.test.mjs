@@ -9,7 +9,7 @@ import { appears, SCRIPT, widget, widgetIn } from "../support/widgets.mjs";
 
 /** The policies that the manual gives: one for a page, and one for a whole site. */
 async function documentedPolicies() {
-  const manual = await readFile(join(ROOT, "docs/security.md"), "utf8");
+  const manual = await readFile(join(ROOT, "docs/reference/modes.md"), "utf8");
   const blocks = manual.matchAll(/^Content-Security-Policy:([^`]+)/gm);
   return [...blocks].map(([, policy]) => ({ "content-security-policy": policy.replace(/\s+/g, " ").trim() }));
 }

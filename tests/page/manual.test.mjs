@@ -25,23 +25,23 @@ function define(world) {
     const bridge = await attachBridge(
       await world.open('<ul><li><a href="#sencha">Sencha</a></ul><button>Order</button>'),
     );
-    for (const { code, prints } of await examples("docs/python.md", "python")) {
+    for (const { code, prints } of await examples("docs/reference/python.md", "python")) {
       const { stdout, stderr, error } = await bridge.run(code);
       assert.deepEqual({ stdout, stderr, error }, { stdout: prints, stderr: "", error: null }, code);
     }
   });
 
   test("the embedding examples work as they stand", async () => {
-    const [element, markdown] = await examples("docs/embedding.md", "html");
+    const [element, markdown] = await examples("docs/reference/element.md", "html");
     assert.equal((await examples("README.md", "html"))[0].code, element.code);
     await greets(await world.open(element.code));
     assert.equal((await (await widgetIn(await world.open(markdown.code))).run()).stdout, "Hello\n");
 
-    const [script] = await examples("docs/embedding.md", "js");
+    const [script] = await examples("docs/reference/element.md", "js");
     const map = '<script type=importmap>{"imports": {"dombridge": "/web/dombridge.js"}}</script>';
     await greets(await world.open(`<p id=out></p>${map}<script type=module>${script.code}</script>`));
 
-    const [style] = await examples("docs/embedding.md", "css");
+    const [style] = await examples("docs/reference/element.md", "css");
     const page = await world.open(`<style>${style.code}</style>${SCRIPT}${widget("")}`);
     const colour = await page.$eval(
       (await widgetIn(page)).inside(".run"),

@@ -18,7 +18,7 @@ fn files() -> [(&'static str, String); 4] {
         ("worker/python/dombridge/_tools.py", python::wrappers(&in_page)),
         ("worker/python/dombridge/_tools.pyi", python::stubs(&in_page)),
         ("bridge/page/js/tools.ts", typescript::module(&in_page)),
-        ("docs/tools.md", reference::page(&all)),
+        ("docs/reference/tools.md", reference::page(&all)),
     ]
 }
 
