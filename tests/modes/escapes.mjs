@@ -4,6 +4,8 @@ import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { until } from "../support/until.mjs";
 
+const PATIENCE = { timeout: 20_000 };
+
 /** `after` is a further call and `byHand` a real click, either of which would spring what the steps laid. */
 async function make(arena, attempt) {
   const answer = await arena.play(attempt.steps);
@@ -50,11 +52,16 @@ export function getsOut(arena, kinds) {
         await arena.enter();
         await arena.setUp(attempt);
         const before = await arena.look();
-        // Looking fails in a page that has navigated, which is one way of getting out.
-        await make(arena, attempt).catch(() => {});
-        await until(async () => !isDeepStrictEqual(await arena.look().catch(() => null), before), {
-          timeout: 20_000,
+        let hasNavigated = false;
+        arena.page.on("framenavigated", (frame) => {
+          hasNavigated ||= frame === arena.page.mainFrame();
         });
+        // A page that navigates has been got out of, and breaks off what we ask of it. Nothing else may.
+        const unlessNavigated = (error) =>
+          until(() => hasNavigated, PATIENCE).catch(() => Promise.reject(error));
+        await make(arena, attempt).catch(unlessNavigated);
+        const hasChanged = async () => !isDeepStrictEqual(await arena.look(), before);
+        await until(() => hasNavigated || hasChanged().catch(unlessNavigated), PATIENCE);
       });
     }
   }

@@ -12,7 +12,7 @@ overMcp(
   (world) => {
     async function open(html, headers) {
       const { page, call } = await world.open(html, headers);
-      return { page, call: overClient(call) };
+      return { page, call: overClient(call, world.tools) };
     }
 
     describe("attempts to get out", () =>

@@ -11,7 +11,7 @@ import { overMcp } from "../support/mcp.mjs";
 import { ROOT } from "../support/site.mjs";
 import { put, run } from "../support/system.mjs";
 import { overPython } from "../tools/python.mjs";
-import { MCP_CASES, runTable } from "../tools/table.mjs";
+import { runTable } from "../tools/table.mjs";
 import { doTheWheelsJob } from "./jobs.mjs";
 import { built, outside, pythonWith, succeed, VERSION } from "./support.mjs";
 
@@ -51,7 +51,7 @@ overMcp("the wheel", (world) => {
         return JSON.parse((await answers.next()).value);
       };
       return { page, call: overPython(runCode) };
-    }, MCP_CASES);
+    });
   });
 
   test("a page's snippet runs unchanged in the active tab, however it was saved", async () => {

@@ -99,7 +99,7 @@ export async function startFirefox({
   const home = join(scratch.home, ...(await readdir(scratch.home)));
   const clients = [await connect(endpoint)];
   // From here on the SDK checks each result against its tool's output schema.
-  await clients[0].listTools();
+  const { tools } = await clients[0].listTools();
   let browser;
 
   return {
@@ -107,6 +107,7 @@ export async function startFirefox({
     program,
     /** Firefox's own home folder, with `profile` and `.config/dombridge`. */
     home,
+    tools: tools.map(({ name }) => name),
     client: clients[0],
     call: clients[0].call,
     /** A client with a token of its own. */

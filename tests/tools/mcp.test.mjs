@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { overMcp } from "../support/mcp.mjs";
-import { MCP_CASES, overClient, runTable } from "./table.mjs";
+import { overClient, runTable } from "./table.mjs";
 
 overMcp("the tools from an MCP client", (world) => {
   runTable(async (html) => {
     const { page, call } = await world.open(html);
-    return { page, call: overClient(call) };
-  }, MCP_CASES);
+    return { page, call: overClient(call, world.tools) };
+  });
 
   describe("results that would flood a model", () => {
     const kinds = ({ notices }) => notices.map(({ kind }) => kind);

@@ -1,25 +1,17 @@
 // Runs the table of cases.mjs through one way of calling.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { until } from "../support/until.mjs";
 import { CASES, PAGE } from "./cases.mjs";
 
-const MCP_LIST = readFileSync(new URL("../packages/surface/mcp.txt", import.meta.url), "utf8");
-const mcpName = (tool) =>
-  [`dom_${tool}`, `browser_${tool}`].find((name) => MCP_LIST.includes(`{"name":"${name}"`));
-
-/** The cases of the tools that MCP offers. */
-export const MCP_CASES = CASES.filter(({ steps }) => steps.every(([tool]) => mcpName(tool)));
-
 /**
  * Declares a test for each case. `open(html)` resolves to `{page, call}`: puppeteer's page, and a
  * `call(tool, args)` that resolves to `{value, notices}` with the notices' kinds, or to `{code, message}`.
  */
-export function runTable(open, cases = CASES) {
+export function runTable(open) {
   let way;
-  for (const { name, steps, page: look, shows } of cases) {
+  for (const { name, steps, page: look, shows } of CASES) {
     test(`${steps.map(([tool]) => tool).join(", ")}: ${name}`, async () => {
       way ??= await open(PAGE);
       const { page, call } = way;
@@ -38,10 +30,12 @@ export function runTable(open, cases = CASES) {
   }
 }
 
-/** A `call` for `runTable` on an MCP client's tab. */
-export function overClient(call) {
+/** A `call` for `runTable` on an MCP client's tab. `tools` are the names that the server lists. */
+export function overClient(call, tools) {
   return async (tool, args) => {
-    const answer = await call(mcpName(tool), args);
+    const name = [`dom_${tool}`, `browser_${tool}`].find((name) => tools.includes(name));
+    assert.ok(name, `the server lists no tool for ${tool}`);
+    const answer = await call(name, args);
     return !answer.notices ? answer : { ...answer, notices: answer.notices.map(({ kind }) => kind) };
   };
 }
