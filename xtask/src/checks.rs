@@ -7,12 +7,13 @@ use anyhow::{Result, bail};
 
 use crate::assets::{self, Part, Profile};
 use crate::shell::{cargo, npm_program, root, run, step};
-use crate::{archive, dist, host, model, tools};
+use crate::{archive, dist, host, imports, model, tools};
 
 pub fn lint() -> Result<()> {
     // The type checker reads the bindings that the build makes.
     assets::build(Part::ALL, Profile::Dev)?;
     step("Checking Rust");
+    imports::check()?;
     run(cargo().args(["fmt", "--all", "--check"]))?;
     run(cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "--deny", "warnings"]))?;
     step("Checking JavaScript and TypeScript");

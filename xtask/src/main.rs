@@ -7,6 +7,7 @@ mod checks;
 mod dist;
 mod generate;
 mod host;
+mod imports;
 mod model;
 mod notices;
 mod shell;
@@ -46,6 +47,8 @@ enum Task {
     },
     /// Runs the formatters in check mode, the linters and the type checkers.
     Lint,
+    /// Checks only that imports run one way, as `lint` does.
+    Imports,
     /// Builds the web assets and the extension into build/.
     Build {
         /// Optimizes for size and speed.
@@ -69,6 +72,7 @@ fn main() -> Result<()> {
         Task::Test { full, files } => checks::test(full, &files),
         Task::Bench { parts } => bench::run_parts(&parts),
         Task::Lint => checks::lint(),
+        Task::Imports => imports::check(),
         Task::Build { release, parts } => {
             let parts = if parts.is_empty() { Part::ALL } else { &parts };
             assets::build(parts, if release { Profile::Release } else { Profile::Dev })
