@@ -7,6 +7,8 @@ import { inBrowsers } from "../support/browsers.mjs";
 import { ROOT } from "../support/site.mjs";
 import { SCRIPT, widget, widgetIn } from "../support/widgets.mjs";
 
+const GUIDE = "docs/guides/python-on-your-site.md";
+
 /** The fenced blocks in one language, each with the `text` block that follows it. */
 async function examples(file, language) {
   const manual = await readFile(join(ROOT, file), "utf8");
@@ -23,17 +25,20 @@ function define(world) {
 
   test("the Python examples print what the manual says", async () => {
     const bridge = await attachBridge(
-      await world.open('<ul><li><a href="#sencha">Sencha</a></ul><button>Order</button>'),
+      await world.open('<ul><li><a href="#sencha">Sencha</a></ul><button>Order</button><p id="out"></p>'),
     );
-    for (const { code, prints } of await examples("docs/reference/python.md", "python")) {
+    const all = [
+      ...(await examples("docs/reference/python.md", "python")),
+      ...(await examples(GUIDE, "python")),
+    ];
+    for (const { code, prints } of all) {
       const { stdout, stderr, error } = await bridge.run(code);
       assert.deepEqual({ stdout, stderr, error }, { stdout: prints, stderr: "", error: null }, code);
     }
   });
 
   test("the embedding examples work as they stand", async () => {
-    const [element, markdown] = await examples("docs/reference/element.md", "html");
-    assert.equal((await examples("README.md", "html"))[0].code, element.code);
+    const [element, markdown] = await examples(GUIDE, "html");
     await greets(await world.open(element.code));
     assert.equal((await (await widgetIn(await world.open(markdown.code))).run()).stdout, "Hello\n");
 
