@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use dombridge_client::DEFAULT_CLIENT;
+use dombridge_protocol::mcp::ToolSet;
 use dombridge_protocol::native::EXTENSION_ID;
 
 use crate::install::{doctor, setup};
-use crate::{firefox, tokens};
+use crate::{call, firefox, tokens};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +34,14 @@ Examples:
   dombridge setup --firefox-binary firefox-esr
   dombridge setup --profile work --xpi dombridge-signed.xpi
   dombridge setup --import-ff-mcp";
+
+const CALL_EXAMPLES: &str = "\
+Examples:
+  dombridge call browser_tabs
+  dombridge call browser_click tab_id=3 'selector=button \"Save\"'
+  dombridge call browser_screenshot tab_id=3 --out page.png
+
+`dombridge skill` lists the tools and their arguments.";
 
 const TOKEN_EXAMPLES: &str = "\
 Examples:
@@ -87,6 +96,9 @@ pub enum Command {
         /// Includes the token, which is a secret
         #[arg(long)]
         show_token: bool,
+        /// The tools to list: agent, dom or all
+        #[arg(long, value_name = "SET", default_value = "all")]
+        tools: ToolSet,
         /// Changes nothing: the output is always JSON
         #[arg(long)]
         json: bool,
@@ -101,7 +113,15 @@ pub enum Command {
         /// Whose token to use
         #[arg(long, value_name = "NAME", default_value = DEFAULT_CLIENT)]
         client: String,
+        /// The tools to list: agent, dom or all
+        #[arg(long, value_name = "SET", default_value = "all")]
+        tools: ToolSet,
     },
+    /// Calls one tool, and prints its result
+    #[command(after_help = CALL_EXAMPLES)]
+    Call(call::Options),
+    /// Prints a SKILL.md that teaches a coding agent `dombridge call`
+    Skill,
     /// Prints the licences of this program and of the code that it carries
     Licenses,
     /// Runs the native host; Firefox starts this

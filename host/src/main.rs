@@ -1,6 +1,7 @@
 //! The `dombridge` binary: the native host that serves MCP, and the commands around it.
 
 mod assets;
+mod call;
 mod cli;
 mod demo;
 mod firefox;
@@ -9,6 +10,7 @@ mod mcp;
 mod output;
 mod serve;
 mod signals;
+mod skill;
 mod stdio;
 mod surrogates;
 mod tokens;
@@ -29,7 +31,10 @@ fn main() -> ExitCode {
     match block_on(command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", output::reason(&error));
+            match error.downcast_ref::<call::Failure>() {
+                Some(failure) => eprintln!("{failure}"),
+                None => eprintln!("error: {}", output::reason(&error)),
+            }
             ExitCode::FAILURE
         }
     }
@@ -47,8 +52,17 @@ async fn run(command: Command) -> Result<()> {
     match command {
         Command::Demo { port } => demo::run(port).await,
         Command::Firefox(options) => firefox::run(options).await,
-        Command::Connection { client, show_token, .. } => {
-            tokens::connection(&client, show_token).map(|connection| output::line(format!("{connection:#}")))
+        Command::Connection { client, show_token, tools, .. } => {
+            let mut connection = tokens::connection(&client, show_token)?;
+            connection["url"] =
+                [connection["url"].as_str().unwrap_or_default(), tools.query()].concat().into();
+            output::line(format!("{connection:#}"));
+            Ok(())
+        }
+        Command::Call(options) => call::run(options).await,
+        Command::Skill => {
+            output::line(skill::text());
+            Ok(())
         }
         Command::Token(action) => tokens::run(action),
         Command::Setup(options) => setup::run(options).await,
@@ -58,7 +72,7 @@ async fn run(command: Command) -> Result<()> {
         Command::Uninstall { profile, json } => uninstall::run(profile.as_deref(), json),
         Command::Profiles { json } => profiles::list(json),
         Command::Doctor(options) => doctor::run(options).await,
-        Command::Stdio { client } => stdio::run(client).await,
+        Command::Stdio { client, tools } => stdio::run(client, tools).await,
         Command::Licenses => assets::notices().map(output::line),
         Command::Serve => serve::run().await,
     }

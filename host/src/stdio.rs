@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use dombridge_client::{Config, Connection, Endpoint};
-use dombridge_protocol::mcp::McpTool;
+use dombridge_protocol::mcp::{McpTool, ToolSet};
 use dombridge_protocol::{Outcome, Request};
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{RoleServer, ServiceExt};
@@ -15,11 +15,16 @@ use crate::surrogates;
 
 struct Host {
     client: String,
+    tools: ToolSet,
     /// The latest call's, which keeps its socket open for the next.
     connection: Mutex<Option<Connection>>,
 }
 
 impl Relay for Host {
+    fn tool_set(&self, _: &RequestContext<RoleServer>) -> ToolSet {
+        self.tools
+    }
+
     /// Looks the host up for each call, since `setup` or a new port may come after this process started.
     async fn relay(&self, tool: &McpTool, request: Request, _: &RequestContext<RoleServer>) -> Outcome {
         let endpoint = Endpoint::configured(&Config::path()?, &self.client)?;
@@ -31,13 +36,13 @@ impl Relay for Host {
     }
 }
 
-pub async fn run(client: String) -> Result<()> {
+pub async fn run(client: String, tools: ToolSet) -> Result<()> {
     if let Ok(config) = Config::read(&Config::path()?) {
         config.token_of(&client)?;
     }
     let (feed, input) = tokio::io::duplex(1 << 16);
     tokio::spawn(copy_stdin(feed));
-    match Server(Arc::new(Host { client, connection: Mutex::default() }))
+    match Server(Arc::new(Host { client, tools, connection: Mutex::default() }))
         .serve((input, tokio::io::stdout()))
         .await
     {

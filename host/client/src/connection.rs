@@ -7,6 +7,7 @@ use std::time::Duration;
 use dombridge_protocol::mcp::{self, FOR_PROGRAM_KEY, McpTool};
 use dombridge_protocol::native::MAX_PAYLOAD_BYTES;
 use dombridge_protocol::{ClientCall, Code, Error, Outcome, Request, Result, Spec, excerpt};
+use rmcp::model::ErrorCode;
 use rmcp::transport::streamable_http_client::{
     StreamableHttpClient, StreamableHttpError, StreamableHttpResponseLimits,
 };
@@ -48,6 +49,10 @@ impl Endpoint {
 
     /// Takes what is missing from the user's config.
     pub fn completed(url: Option<String>, token: Option<String>) -> Result<Self> {
+        Self::completed_for(DEFAULT_CLIENT, url, token)
+    }
+
+    pub fn completed_for(client: &str, url: Option<String>, token: Option<String>) -> Result<Self> {
         let is_local = |url: &str| {
             let parsed = reqwest::Url::parse(url).ok();
             parsed.is_some_and(|url| matches!(url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")))
@@ -57,14 +62,14 @@ impl Endpoint {
         match (url, token) {
             (Some(url), Some(token)) => Ok(Self { url, token }),
             (Some(url), None) if is_local(&url) => {
-                Ok(Self { url, token: Config::read(&Config::path()?)?.token })
+                Ok(Self { url, token: Config::read(&Config::path()?)?.token_of(client)?.to_owned() })
             }
             (Some(url), None) => Err(Code::InvalidArgument.error(format!(
                 "the config's token is only for this machine; pass a token with \"{}\"",
                 excerpt(&url)
             ))),
             (None, token) => {
-                let configured = Self::configured(&Config::path()?, DEFAULT_CLIENT)?;
+                let configured = Self::configured(&Config::path()?, client)?;
                 Ok(Self { url: configured.url, token: token.unwrap_or(configured.token) })
             }
         }
@@ -121,6 +126,11 @@ impl Connection {
 
     pub async fn call(&self, tool: &McpTool, args: Map<String, Value>) -> Outcome {
         let limit = time_limit(tool.source.spec, &args) + Duration::from_secs(5);
+        if serde_json::to_vec(&args).is_ok_and(|json| json.len() > MAX_PAYLOAD_BYTES) {
+            let most = MAX_PAYLOAD_BYTES >> 20;
+            return Err(Code::TooLarge
+                .error(format!("the arguments take more than {most} MiB; send them in several calls")));
+        }
         let params = json!({ "name": tool.name, "arguments": args, "_meta": { FOR_PROGRAM_KEY: true } });
         tool.outcome(self.post("tools/call", params, limit).await?)
     }
@@ -147,8 +157,12 @@ impl Connection {
         })?;
         let answer = response.and_then(|response| response.expect_json());
         let mut answer = json!(answer.map_err(|cause| self.explain(cause))?);
+        let is_unknown = method == "tools/call" && answer["error"]["code"] == ErrorCode::INVALID_PARAMS.0;
         match answer.get_mut("result") {
             Some(result) => Ok(result.take()),
+            None if is_unknown => {
+                Err(Code::InvalidArgument.error("the host does not have this tool; update it"))
+            }
             None => Err(self.stranger(&answer["error"]["message"].to_string())),
         }
     }
@@ -164,9 +178,6 @@ impl Connection {
             }
             StreamableHttpError::Client(_) => Code::Unavailable
                 .error(format!("{url} hung up during the call; check the page before you call again")),
-            StreamableHttpError::UnexpectedServerResponse(text) if text.contains("413") => {
-                Code::TooLarge.error("the arguments are too large; send them in several calls")
-            }
             other => self.stranger(&other.to_string()),
         }
     }

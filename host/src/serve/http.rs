@@ -8,12 +8,12 @@ use axum::Router;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::request::Parts;
-use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::serve::ListenerExt;
 use dombridge_client::{Config, random_hex, time_limit};
-use dombridge_protocol::mcp::McpTool;
+use dombridge_protocol::mcp::{McpTool, ToolSet};
 use dombridge_protocol::native::MAX_PAYLOAD_BYTES;
 use dombridge_protocol::{Code, Outcome, Request};
 use rmcp::RoleServer;
@@ -26,6 +26,7 @@ use tokio::net::TcpListener;
 
 use super::cancel::Cancellations;
 use super::guard::{self, Caller, Refusal, SESSION_HEADER};
+use super::keep_alive;
 use super::link::Link;
 use crate::mcp::{Relay, Server, cancelled};
 use crate::surrogates;
@@ -33,7 +34,7 @@ use crate::surrogates;
 /// Well past the limit of a call, so that most calls over it get a tool error, which a model sees.
 const MAX_BODY_BYTES: usize = 4 * MAX_PAYLOAD_BYTES;
 
-struct Gate {
+struct Endpoint {
     config: PathBuf,
     extension: Arc<Extension>,
     mcp: StreamableHttpService<Server<Extension>, NeverSessionManager>,
@@ -44,7 +45,7 @@ struct Extension {
     cancellations: Cancellations,
 }
 
-/// The little that the gate must know of a JSON-RPC message.
+/// The little that the endpoint must know of a JSON-RPC message.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Envelope {
@@ -56,6 +57,8 @@ struct Envelope {
 #[serde(rename_all = "camelCase")]
 struct EnvelopeParams {
     request_id: Option<RequestId>,
+    #[serde(default, rename = "_meta")]
+    meta: serde_json::Value,
 }
 
 pub async fn serve(listener: TcpListener, link: Arc<Link>, config: PathBuf) -> io::Result<()> {
@@ -66,15 +69,19 @@ pub async fn serve(listener: TcpListener, link: Arc<Link>, config: PathBuf) -> i
         .with_max_request_body_bytes(MAX_BODY_BYTES);
     let relay = extension.clone();
     let mcp = StreamableHttpService::new(move || Ok(Server(relay.clone())), Arc::default(), settings);
-    let gate = Arc::new(Gate { config, extension, mcp });
+    let endpoint = Arc::new(Endpoint { config, extension, mcp });
     // Nagle's algorithm would hold each answer back for 40 ms.
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    axum::serve(listener, Router::new().route("/mcp", any(answer)).with_state(gate)).await
+    axum::serve(listener, Router::new().route("/mcp", any(answer)).with_state(endpoint)).await
 }
 
-async fn answer(State(gate): State<Arc<Gate>>, parts: Parts, body: Body) -> Result<Response, Refusal> {
+async fn answer(
+    State(endpoint): State<Arc<Endpoint>>,
+    parts: Parts,
+    body: Body,
+) -> Result<Response, Refusal> {
     // Read for each request, so that a revoked token fails at once.
-    let config = Config::read(&gate.config).map_err(|error| {
+    let config = Config::read(&endpoint.config).map_err(|error| {
         tracing::warn!("{}", error.message);
         (StatusCode::SERVICE_UNAVAILABLE, "unavailable: the config file is broken; run `dombridge doctor`")
     })?;
@@ -86,7 +93,7 @@ async fn answer(State(gate): State<Arc<Gate>>, parts: Parts, body: Body) -> Resu
             .into_response()
     } else {
         match guard::identify(&parts.headers, &config) {
-            Ok(caller) => gate.pass(caller, parts, body).await.into_response(),
+            Ok(caller) => endpoint.pass(caller, parts, body).await.into_response(),
             Err((status, text)) => (status, [(header::WWW_AUTHENTICATE, "Bearer")], text).into_response(),
         }
     };
@@ -98,7 +105,7 @@ async fn answer(State(gate): State<Arc<Gate>>, parts: Parts, body: Body) -> Resu
     Ok(response)
 }
 
-impl Gate {
+impl Endpoint {
     async fn pass(&self, caller: Caller, mut parts: Parts, body: Body) -> Result<Response, Refusal> {
         let too_large = (StatusCode::PAYLOAD_TOO_LARGE, "too_large: send the arguments in several calls");
         let mut body: Vec<u8> =
@@ -109,20 +116,44 @@ impl Gate {
             self.extension.cancellations.cancel((caller.clone(), id));
         }
         parts.extensions.insert(caller);
-        let mut response = self.mcp.handle(axum::http::Request::from_parts(parts, Body::from(body))).await;
+        parts.extensions.insert(tool_set(&parts.uri)?);
+        let (mcp, request) = (self.mcp.clone(), axum::http::Request::from_parts(parts, Body::from(body)));
+        let answer = Box::pin(async move { mcp.handle(request).await.into_response() });
+        // With a token, progress notifications keep the response alive, as an event stream.
+        let wants_progress = !params.meta["progressToken"].is_null();
+        let mut response = if wants_progress { answer.await } else { keep_alive::padded(answer).await };
         if method == "initialize"
             && let Some(session) = random_hex(16).ok().and_then(|id| id.parse().ok())
         {
             response.headers_mut().insert(SESSION_HEADER, session);
         }
-        Ok(response.into_response())
+        Ok(response)
     }
 }
 
+fn tool_set(address: &Uri) -> Result<ToolSet, Refusal> {
+    let mut query = url::form_urlencoded::parse(address.query().unwrap_or_default().as_bytes());
+    let set = query.find(|(key, _)| key == "tools").map_or(Ok(ToolSet::All), |(_, name)| name.parse());
+    set.map_err(|_| {
+        (
+            StatusCode::BAD_REQUEST,
+            "invalid_argument: there is no such tool set; use ?tools=agent or ?tools=dom",
+        )
+    })
+}
+
+/// What [`Endpoint::pass`] has found out about the HTTP request.
+fn noted<T: Send + Sync + 'static>(context: &RequestContext<RoleServer>) -> Option<&T> {
+    context.extensions.get::<Parts>()?.extensions.get()
+}
+
 impl Relay for Extension {
+    fn tool_set(&self, context: &RequestContext<RoleServer>) -> ToolSet {
+        noted(context).copied().unwrap_or_default()
+    }
+
     async fn relay(&self, tool: &McpTool, request: Request, context: &RequestContext<RoleServer>) -> Outcome {
-        let caller = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<Caller>());
-        let caller = caller.ok_or_else(|| Code::Denied.error("send a bearer token"))?;
+        let caller = noted::<Caller>(context).ok_or_else(|| Code::Denied.error("send a bearer token"))?;
         let limit = time_limit(tool.source.spec, &request.args);
         tokio::select! {
             biased;

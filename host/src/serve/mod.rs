@@ -4,6 +4,7 @@ mod cancel;
 mod frames;
 mod guard;
 mod http;
+mod keep_alive;
 mod link;
 
 use std::io::{self, IsTerminal};

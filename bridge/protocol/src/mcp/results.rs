@@ -91,7 +91,7 @@ fn keep_tails(Reply { value, notices }: &mut Reply) {
 }
 
 /// An error as the result of `tools/call`, where a model sees it.
-pub fn failure(error: &Error) -> Value {
+fn failure(error: &Error) -> Value {
     json!({ "content": [text(error.to_string())], "isError": true })
 }
 
