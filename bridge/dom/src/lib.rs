@@ -8,14 +8,20 @@ mod outline;
 mod tools;
 mod undo;
 
-pub use context::{Caller, document, refusal};
-pub use guard::ownership;
+pub use context::{Caller, select};
 pub use guard::sanitize::sanitized_fragment;
+pub use node::clock::next_task;
+pub use node::native::refusal;
 pub use node::refs;
-pub use node::task::next_task;
+pub use node::tree::document;
 pub use outline::{Frame, FrameReader};
 pub use tools::content::{insert_widget, perform_content};
 pub use tools::events::Listeners;
 pub use tools::interaction::{focused_foreign_frame, perform_interaction};
 pub use tools::outline::{perform_outline, snapshot_across_frames};
-pub use tools::target::select;
+
+/// For those who put dombridge's own interface into a page.
+pub mod ownership {
+    pub use crate::guard::ownership::{claim, shield};
+    pub use crate::node::marks::MARKER;
+}

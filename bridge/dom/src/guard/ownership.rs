@@ -1,36 +1,32 @@
-//! Which elements are dombridge's own interface, and which caller opened each.
+//! Which caller opened each part of dombridge's own interface, and which parts are the user's alone.
 
-use js_sys::{Object, WeakMap};
-use wasm_bindgen::prelude::*;
+use js_sys::Object;
 use web_sys::Element;
 
-use crate::Caller;
+use crate::node::marks::{SHIELD, SHIELDED};
 use crate::node::native::Native;
-use crate::node::tree;
+use crate::node::{state, tree};
 
-/// Marks the host of each widget, modal and prompt that code or dombridge itself put into the page. What
-/// they show is in the host's shadow root.
-pub const MARKER: &str = "data-dombridge";
+#[derive(Clone, Copy)]
+pub struct CallerId(u32);
 
-pub(crate) const WIDGETS: &str = "dombridge-python,[data-dombridge]";
-
-/// An attribute, so that the extension's copy of the engine respects the page's prompts too.
-const SHIELD: &str = "data-dombridge-shield";
-pub(crate) const SHIELDED: &str = "[data-dombridge-shield]";
-
-#[wasm_bindgen(raw_module = "#bridge/dom/js/memory.ts")]
-extern "C" {
-    #[wasm_bindgen(thread_local_v2)]
-    static OPENERS: WeakMap;
+impl Default for CallerId {
+    /// One that no other caller has.
+    fn default() -> Self {
+        Self(state::with(|state| {
+            state.callers += 1;
+            state.callers
+        }))
+    }
 }
 
 /// Lets `opener` remove and operate this widget or modal in any mode.
-pub fn claim(host: &Element, opener: &Caller) {
-    OPENERS.with(|openers| openers.set(AsRef::<Object>::as_ref(host), &opener.id.into()));
+pub fn claim(host: &Element, opener: &impl AsRef<CallerId>) {
+    state::with(|state| state.openers.set(AsRef::<Object>::as_ref(host), &opener.as_ref().0.into()));
 }
 
-pub(crate) fn was_opened_by(host: &Element, caller: &Caller) -> bool {
-    OPENERS.with(|openers| openers.get(AsRef::<Object>::as_ref(host))) == caller.id
+pub(crate) fn was_opened_by(host: &Element, caller: CallerId) -> bool {
+    state::with(|state| state.openers.get(AsRef::<Object>::as_ref(host))) == caller.0
 }
 
 /// Puts the host of a consent prompt out of reach: no tool changes, hides, removes or operates it.
@@ -41,5 +37,5 @@ pub fn shield(host: &Element) {
 
 /// Whether the element is a shielded host or a part of one.
 pub(crate) fn is_shielded(element: &Element) -> bool {
-    tree::closest(element, SHIELDED).is_some()
+    tree::closest_holder(element, SHIELDED).is_some()
 }

@@ -13,9 +13,9 @@ use super::ready;
 use crate::guard::scope::Gesture;
 use crate::input::events::Listener;
 use crate::node::clock;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::Props;
+use crate::node::tree;
 
 /// The control that a click on this element works.
 fn control(target: &Element) -> Element {

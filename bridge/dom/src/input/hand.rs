@@ -9,9 +9,9 @@ use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::input::events;
 use crate::node::clock;
-use crate::node::flat as tree;
 use crate::node::props::{Props, options};
 use crate::node::refs;
+use crate::node::tree;
 
 pub const FOCUSABLE: &str = ":is(a[href],area[href],button,input,select,textarea,summary,iframe,audio[controls],\
     video[controls],[tabindex],[contenteditable]:not([contenteditable=false])):not(:disabled)";

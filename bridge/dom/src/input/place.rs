@@ -3,9 +3,9 @@
 use web_sys::{Element, Node};
 
 use super::hand::Hand;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::refs;
+use crate::node::tree;
 
 pub struct Place {
     field: Element,
@@ -45,7 +45,7 @@ impl Place {
 fn marks(field: &Element) -> Marks {
     // Ticking a box may move its row among the others.
     let row = tree::is(field, "[type=checkbox],[type=radio]")
-        .then(|| crate::node::tree::closest_in_root(field, "label,li,tr")?.dom_text_content());
+        .then(|| tree::closest_in_root(field, "label,li,tr")?.dom_text_content());
     [
         field.dom_get_attribute("id"),
         field.dom_get_attribute("name"),

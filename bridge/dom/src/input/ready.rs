@@ -6,10 +6,11 @@ use web_sys::Element;
 use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::node::clock;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::refs;
 use crate::node::text::{shortened, shown_text};
+use crate::node::tree;
+use crate::node::visible;
 
 const PATIENCE_MS: f64 = 2000.0;
 const RETRY_MS: f64 = 25.0;
@@ -38,7 +39,7 @@ pub fn refuse<T>(reason: &str) -> Result<T> {
 }
 
 pub fn shown(element: &Element) -> Result<()> {
-    if tree::is_rendered(element) {
+    if visible::is_rendered(element) {
         Ok(())
     } else {
         refuse("is hidden; open what holds it, or pick a visible one")

@@ -6,9 +6,10 @@ use web_sys::Element;
 
 use super::ready;
 use crate::context::Context;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, options};
+use crate::node::tree;
+use crate::node::visible::has_overflow;
 
 pub fn scroll_to(cx: &mut Context, ScrollTo { selector }: ScrollTo) -> Result<bool> {
     let element = cx.require(&selector)?;
@@ -46,11 +47,8 @@ pub fn scroll(cx: &mut Context, Scroll { x, y, selector }: Scroll) -> Result<boo
 /// `position` is `start`, `center`, `end` or `nearest`.
 pub fn reveal(element: &Element, position: &str) {
     let has_box = element.dom_get_client_rects().length() > 0;
-    let drawn = if has_box {
-        None
-    } else {
-        element.dom_first_element_child().or_else(|| crate::node::tree::parent(element))
-    };
+    let drawn =
+        if has_box { None } else { element.dom_first_element_child().or_else(|| tree::holder(element)) };
     let how =
         options(&[("block", position.into()), ("inline", "nearest".into()), ("behavior", "instant".into())]);
     drawn.as_ref().unwrap_or(element).invoke("scrollIntoView", &[how]);
@@ -79,9 +77,4 @@ fn can_scroll(element: &Element) -> bool {
     let passes_it_on =
         || tree::parent(element).is_some_and(|root| tree::style(&root, "overflow") == "visible");
     has_overflow(element) && scrolls(element) && !(element.dom_local_name() == "body" && passes_it_on())
-}
-
-pub fn has_overflow(element: &Element) -> bool {
-    element.dom_scroll_height() > element.dom_client_height() + 1
-        || element.dom_scroll_width() > element.dom_client_width() + 1
 }

@@ -9,9 +9,15 @@ use gloo_timers::future::TimeoutFuture;
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, MutationObserver, Node};
 
+use super::native::Native;
 use super::props::{Props, options};
-pub use crate::next_task;
-use crate::node::native::Native;
+
+#[wasm_bindgen(raw_module = "#bridge/dom/js/tasks.ts")]
+extern "C" {
+    /// Lets the page render, take input and run what it has queued.
+    #[wasm_bindgen(js_name = nextTask)]
+    pub async fn next_task();
+}
 
 /// Milliseconds on a clock that never jumps.
 pub fn now() -> f64 {
@@ -38,8 +44,8 @@ pub async fn pause(document: &Document, milliseconds: f64) {
     let mut changed = Some(changed);
     let wake = move || drop(changed.take());
     let timer = TimeoutFuture::new(milliseconds as u32);
-    match document.dom_hidden().then(|| Watch::new(std::slice::from_ref(document), wake)).flatten() {
-        Some(_watch) => drop(select(change, timer).await),
+    match document.dom_hidden().then(|| Observer::new(std::slice::from_ref(document), wake)).flatten() {
+        Some(_observer) => drop(select(change, timer).await),
         None => timer.await,
     }
     // A task later, so that the page has finished the change.
@@ -47,12 +53,12 @@ pub async fn pause(document: &Document, milliseconds: f64) {
 }
 
 /// Tells of every change to the nodes of some trees, until it is dropped.
-pub struct Watch {
+pub struct Observer {
     observer: MutationObserver,
     _callback: Closure<dyn FnMut()>,
 }
 
-impl Watch {
+impl Observer {
     pub fn new(trees: &[Node], on_change: impl FnMut() + 'static) -> Option<Self> {
         let callback = Closure::new(on_change);
         let observer = MutationObserver::new(callback.as_ref().unchecked_ref()).ok()?;
@@ -64,7 +70,7 @@ impl Watch {
     }
 }
 
-impl Drop for Watch {
+impl Drop for Observer {
     fn drop(&mut self) {
         self.observer.disconnect();
     }

@@ -2,12 +2,16 @@
 
 pub mod clock;
 pub mod css;
-pub mod flat;
+#[allow(dead_code, reason = "the outline and typing are about to use it")]
+pub mod editor;
+mod gap;
 mod look;
+pub mod marks;
 pub mod native;
 pub mod props;
 pub mod refs;
-pub mod task;
+pub mod state;
 pub mod text;
 pub mod tree;
+pub mod visible;
 pub mod walk;

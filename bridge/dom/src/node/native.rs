@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 
+use dombridge_protocol::{Code, Error, excerpt};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{
@@ -21,6 +22,13 @@ pub fn name(name: &'static str) -> JsValue {
         });
         names[index].1.clone()
     })
+}
+
+/// An exception that the browser threw at a caller's input, as an error for that caller.
+pub fn refusal(exception: JsValue) -> Error {
+    let reason = js_sys::Reflect::get(&exception, &"message".into()).ok().and_then(|text| text.as_string());
+    let reason = excerpt(&reason.unwrap_or_default());
+    Code::InvalidArgument.error(format!("the browser refused this ({reason}); check the arguments"))
 }
 
 macro_rules! members {

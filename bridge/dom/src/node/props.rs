@@ -4,6 +4,8 @@
 use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 
+use super::native;
+
 pub trait Props {
     fn prop(&self, name: &'static str) -> JsValue;
 
@@ -21,16 +23,17 @@ pub trait Props {
         self.prop(name).as_f64().unwrap_or_default()
     }
 
+    /// What a property such as `form` or `control` points to.
     fn object<T: JsCast>(&self, name: &'static str) -> Option<T>;
 }
 
 impl Props for JsValue {
     fn prop(&self, name: &'static str) -> JsValue {
-        crate::node::tree::property(self, name)
+        native::member(self, &native::name(name)).unwrap_or_default()
     }
 
     fn object<T: JsCast>(&self, name: &'static str) -> Option<T> {
-        crate::node::tree::related(self, name)
+        Some(self.prop(name)).filter(JsValue::is_truthy).map(JsCast::unchecked_into)
     }
 
     fn invoke(&self, method: &'static str, arguments: &[JsValue]) -> JsValue {
@@ -48,7 +51,7 @@ pub fn items<T: JsCast>(list: &JsValue) -> Vec<T> {
 
 pub fn assign(target: &JsValue, fields: &[(&'static str, JsValue)]) {
     for (name, value) in fields {
-        drop(Reflect::set(target, &crate::node::native::name(name), value));
+        drop(Reflect::set(target, &native::name(name), value));
     }
 }
 

@@ -5,37 +5,27 @@ use js_sys::Object;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
 
-use crate::node::native::Native;
-
-#[wasm_bindgen(raw_module = "#bridge/dom/js/memory.ts")]
-extern "C" {
-    #[wasm_bindgen(js_name = refOf)]
-    fn ref_of(element: &Element) -> f64;
-    #[wasm_bindgen(js_name = elementOf)]
-    fn element_of(number: f64) -> Option<Element>;
-    #[wasm_bindgen(js_name = nextRef)]
-    fn next_ref() -> f64;
-    #[wasm_bindgen(js_name = skipRefsTo)]
-    fn skip_refs_to(number: f64);
-}
+use super::native::Native;
+use super::props::Props;
+use super::state;
 
 /// The element's ref, made on first use.
 pub fn of(element: &Element) -> Ref {
-    Ref(ref_of(element) as u64)
+    Ref(state::with(|state| state.refs.add(element)))
 }
 
 /// The number that the next new ref gets.
 pub fn next() -> u64 {
-    next_ref() as u64
+    state::with(|state| state.refs.next())
 }
 
 /// Leaves the numbers below this one to other documents, so that their refs are stale here.
 pub fn skip_to(number: u64) {
-    skip_refs_to(number as f64);
+    state::with(|state| state.refs.skip_to(number));
 }
 
 pub(crate) fn resolve(wanted: Ref) -> Result<Element> {
-    element_of(wanted.0 as f64).filter(|element| is_in_page(element)).ok_or_else(|| {
+    state::with(|state| state.refs.get(wanted.0)).filter(|element| is_in_page(element)).ok_or_else(|| {
         Code::StaleRef.error(format!("{wanted} is not in the page; take a new snapshot, or use CSS"))
     })
 }
@@ -48,6 +38,6 @@ pub(crate) fn is_in_page(node: &Node) -> bool {
         current.is_some_and(|current| Object::is(&current, &document))
     };
     // Firefox turns a content script's handles into a closed frame into dead objects, which throw.
-    crate::node::tree::property(node, "isConnected").is_truthy()
+    node.flag("isConnected")
         && is_shown(node.dom_owner_document().unwrap_or_else(|| node.clone().unchecked_into()))
 }

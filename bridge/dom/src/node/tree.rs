@@ -1,10 +1,12 @@
-//! Ways up and down a document that cross shadow roots, and that a form's fields cannot shadow: in a form
-//! with `<input name="style">`, `form.style` is that input.
+//! Ways through a document. The flat tree is what is drawn: it runs through shadow roots, slots and frames.
 
+use dombridge_protocol::{Code, Result};
 use wasm_bindgen::prelude::*;
-use web_sys::{CssStyleDeclaration, Element, Node, NodeList, ShadowRoot};
+use web_sys::{CssStyleDeclaration, Document, Element, Node, NodeList, ShadowRoot};
 
-use crate::node::native::{self, Native};
+use super::marks::MARKER;
+use super::native::Native;
+use super::props::{Props, items};
 
 pub const HTML: &str = "http://www.w3.org/1999/xhtml";
 
@@ -18,10 +20,10 @@ extern "C" {
     pub fn closest_in_root(element: &Element, selector: &str) -> Option<Element>;
 }
 
-/// The element or its nearest ancestor that matches, through the hosts of shadow roots.
-pub fn closest(element: &Element, selector: &str) -> Option<Element> {
-    closest_in_root(element, selector)
-        .or_else(|| closest(&as_element(&element.dom_get_root_node())?, selector))
+pub fn document() -> Result<Document> {
+    web_sys::window()
+        .and_then(|window| window.document())
+        .ok_or_else(|| Code::Unavailable.error("there is no document here; call from a page"))
 }
 
 /// An element itself, or a shadow root's host.
@@ -35,8 +37,15 @@ pub fn as_element(node: &Node) -> Option<Element> {
     }
 }
 
-pub fn parent(element: &Element) -> Option<Element> {
+/// The element whose markup holds this one: its parent or its shadow root's host, and never a slot.
+pub fn holder(element: &Element) -> Option<Element> {
     as_element(&element.dom_parent_node()?)
+}
+
+/// The element or the nearest of its holders that matches.
+pub fn closest_holder(element: &Element, selector: &str) -> Option<Element> {
+    closest_in_root(element, selector)
+        .or_else(|| closest_holder(&as_element(&element.dom_get_root_node())?, selector))
 }
 
 pub fn children(parent: &Node) -> impl Iterator<Item = Node> {
@@ -56,21 +65,90 @@ pub fn has_descendant(element: &Element, selector: &str) -> bool {
     matches!(element.dom_query_selector(selector), Ok(Some(_)))
 }
 
-/// A property that only some kinds of element have. Undefined on the others.
-pub fn property(object: &JsValue, name: &'static str) -> JsValue {
-    native::member(object, &native::name(name)).unwrap_or_default()
+/// A content script also reaches closed roots, but leaves dombridge's own closed.
+pub fn shadow_root(host: &Element) -> Option<Node> {
+    let any_root = || host.dom_any_shadow_root().filter(|_| !host.dom_has_attribute(MARKER));
+    host.dom_shadow_root().or_else(any_root)
 }
 
-/// The object that a property such as `form` or `control` points to.
-pub fn related<T: JsCast>(object: &JsValue, name: &'static str) -> Option<T> {
-    Some(property(object, name)).filter(JsValue::is_truthy).map(JsCast::unchecked_into)
+/// The element that this one is drawn in, within its document.
+pub fn parent(element: &Element) -> Option<Element> {
+    let outer = element.dom_parent_node()?;
+    let parent = as_element(&outer)?;
+    if outer.dom_node_type() != Node::ELEMENT_NODE {
+        return Some(parent);
+    }
+    // `assignedSlot` does not tell of a slot in a closed root.
+    let holds_it = |slot: &Element| items(&slot.invoke("assignedElements", &[])).contains(element);
+    let slot = shadow_root(&parent).and_then(|root| descendants(&root, "slot").into_iter().find(holds_it));
+    Some(slot.unwrap_or(parent))
+}
+
+/// The element, then all that it is drawn in.
+pub fn lineage(element: &Element) -> impl Iterator<Item = Element> + use<> {
+    std::iter::successors(Some(element.clone()), parent)
+}
+
+pub fn closest(element: &Element, selector: &str) -> Option<Element> {
+    lineage(element).find(|ancestor| is(ancestor, selector))
+}
+
+pub fn is_frame(element: &Element) -> bool {
+    matches!(element.dom_local_name().as_str(), "iframe" | "frame")
+}
+
+/// `None` for a frame of another origin.
+pub fn frame_document(frame: &Element) -> Option<Document> {
+    frame.object("contentDocument")
+}
+
+pub fn is_foreign_frame(element: &Element) -> bool {
+    is_frame(element) && frame_document(element).is_none()
+}
+
+/// The frame that shows the element's document, if that is of the same origin.
+pub fn frame_around(element: &Element) -> Option<Element> {
+    element.dom_owner_document()?.dom_default_view()?.object("frameElement")
+}
+
+/// The innermost focused element, or the body.
+pub fn focused(document: &Document) -> Option<Element> {
+    let within = |outer: &Element| match shadow_root(outer) {
+        Some(root) => root.object("activeElement"),
+        None if is_frame(outer) => frame_document(outer)?.dom_active_element(),
+        None => None,
+    };
+    std::iter::successors(document.dom_active_element(), within).last()
+}
+
+/// The innermost element at a point of the viewport of this document.
+pub fn element_at(document: &Document, x: f64, y: f64) -> Option<Element> {
+    let top_in = |root: &Node| {
+        let found = root.invoke("elementFromPoint", &[x.into(), y.into()]);
+        found.is_truthy().then(|| found.unchecked_into::<Element>())
+    };
+    let within = |host: &Element| {
+        let root = shadow_root(host)?;
+        top_in(&root).filter(|inner| inner.dom_get_root_node() == root)
+    };
+    std::iter::successors(top_in(document), within).last()
+}
+
+/// The control of a label.
+pub fn labelled_control(element: &Element) -> Option<Element> {
+    (element.dom_local_name() == "label").then(|| element.object("control"))?
 }
 
 /// `None` for an element of an unknown XML namespace.
-pub fn style(element: &Element) -> Option<CssStyleDeclaration> {
-    related(element, "style")
+pub fn inline_style(element: &Element) -> Option<CssStyleDeclaration> {
+    element.object("style")
 }
 
 pub fn computed_style(element: &Element) -> Option<CssStyleDeclaration> {
     element.dom_owner_document()?.dom_default_view()?.get_computed_style(element).ok()?
+}
+
+/// A computed value.
+pub fn style(element: &Element, property: &str) -> String {
+    computed_style(element).and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
 }

@@ -3,25 +3,19 @@
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 
-use super::flat as tree;
+use super::gap::Gap;
+pub use super::gap::Layout;
 use super::look::Look;
+use super::marks;
+use super::native::Native;
 use super::props::{Props, items};
-use super::text::Gap;
-use crate::guard::ownership;
-use crate::node::native::Native;
+use super::tree;
+use super::visible;
 
 pub enum Step {
     Enter(Seen),
     Text(String),
     Leave(Layout),
-}
-
-/// How an element parts its text from its neighbours'.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
-    Inline,
-    Cell,
-    Block,
 }
 
 pub struct Seen {
@@ -113,11 +107,12 @@ impl Walk {
         let mut buffer = String::new();
         let look = Look::of(&element, &mut buffer)?;
         let Look { tag, display, attribute_names, has_hand_cursor, .. } = look;
-        let is_drawn = if tag == "area" { tree::is_rendered(&element) } else { display != "none" };
+        let is_drawn = if tag == "area" { visible::is_rendered(&element) } else { display != "none" };
         if !is_drawn && !self.sees_hidden {
             return None;
         }
-        let is_prompt = attribute_names.contains(ownership::MARKER) && ownership::is_shielded(&element);
+        let is_prompt = attribute_names.contains(marks::MARKER)
+            && tree::closest_holder(&element, marks::SHIELDED).is_some();
         if is_prompt || NEVER_DRAWN.contains(&tag) {
             return None;
         }
@@ -125,13 +120,13 @@ impl Walk {
         let is_box = layout != Layout::Inline || display.starts_with("inline-");
         let overflow = if is_box { look.overflow } else { "" };
         let clips = !matches!(overflow, "" | "visible") && !matches!(tag, "html" | "body");
-        let is_closed = clips && is_collapsed(&element) || is_box && look.hides_content;
+        let is_closed = clips && visible::is_folded(&element) || is_box && look.hides_content;
         if is_closed && !self.sees_hidden {
             return None;
         }
         let visible = self.sees_hidden || look.is_visible;
         let transparent =
-            !self.sees_hidden && (in_transparent || look.is_transparent && !may_fade_in(&element));
+            !self.sees_hidden && (in_transparent || look.is_transparent && !visible::may_fade_in(&element));
         let is_frame = matches!(tag, "iframe" | "frame");
         self.has_met_a_frame |= is_frame;
         let children =
@@ -243,15 +238,4 @@ fn layout(tag: &str, display: &str) -> Layout {
         _ if display.starts_with("inline") => Layout::Inline,
         _ => Layout::Block,
     }
-}
-
-/// A panel that is folded by a size of zero.
-fn is_collapsed(element: &Element) -> bool {
-    element.dom_client_height() == 0 && element.dom_scroll_height() > 0
-        || element.dom_client_width() == 0 && element.dom_scroll_width() > 0
-}
-
-/// What is about to fade in counts as shown.
-fn may_fade_in(element: &Element) -> bool {
-    tree::style(element, "transition-duration") != "0s" || tree::style(element, "animation-name") != "none"
 }

@@ -6,7 +6,7 @@ use gloo_timers::callback::Timeout;
 use web_sys::{Element, Node};
 
 use super::draft::Draft;
-use crate::node::clock::{self, Watch};
+use crate::node::clock::{self, Observer};
 use crate::node::native::Native;
 
 /// A draft is ahead of its cut, and no observer tells of a change of style or of a field's value.
@@ -15,7 +15,7 @@ const FRESH_MS: f64 = 1000.0;
 /// The call that a draft can go on for.
 #[derive(PartialEq)]
 pub struct Sequel {
-    pub call_number: f64,
+    pub call_number: u64,
     pub root: Element,
     pub include_links: bool,
     pub offset: usize,
@@ -24,7 +24,7 @@ pub struct Sequel {
 struct Bookmark {
     sequel: Sequel,
     draft: Draft,
-    _ends: (Watch, Timeout),
+    _ends: (Observer, Timeout),
 }
 
 thread_local!(static BOOKMARK: RefCell<Option<Bookmark>> = const { RefCell::new(None) });
@@ -34,8 +34,12 @@ pub fn keep(document: &Node, sequel: Sequel, draft: Draft) {
     let is_in_document = sequel.root.dom_get_root_node() == *document;
     let Some(shadow_roots) = draft.shadow_roots().filter(|_| is_in_document) else { return };
     let forget = || drop(BOOKMARK.take());
-    if let Some(watch) = Watch::new(&[std::slice::from_ref(document), shadow_roots].concat(), forget) {
-        BOOKMARK.set(Some(Bookmark { sequel, draft, _ends: (watch, Timeout::new(FRESH_MS as u32, forget)) }));
+    if let Some(observer) = Observer::new(&[std::slice::from_ref(document), shadow_roots].concat(), forget) {
+        BOOKMARK.set(Some(Bookmark {
+            sequel,
+            draft,
+            _ends: (observer, Timeout::new(FRESH_MS as u32, forget)),
+        }));
     }
 }
 

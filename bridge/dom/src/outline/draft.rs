@@ -8,11 +8,12 @@ use super::writer::{Node, Writer};
 use super::{Frame, FrameReader, name};
 use crate::guard::secrets;
 use crate::node::clock;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, items};
 use crate::node::refs;
 use crate::node::text::{collapsed, shortened};
+use crate::node::tree;
+use crate::node::visible;
 use crate::node::walk::{Layout, Seen, Step, Walk};
 
 /// Of a select that is not itself what the snapshot is of.
@@ -40,7 +41,7 @@ impl Draft {
         let mut writer = Writer::default();
         writer.line(heading(document));
         let mut walk = Walk::of(root);
-        if !tree::is_rendered(root) {
+        if !visible::is_rendered(root) {
             writer.line("hidden".to_owned());
             walk.skip_children();
         }

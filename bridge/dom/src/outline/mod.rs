@@ -60,7 +60,7 @@ pub(super) async fn snapshot(
         // Any call in between may have changed the page.
         bookmark::keep(
             &cx.document,
-            Sequel { call_number: this.call_number + 1.0, offset: next, ..this },
+            Sequel { call_number: this.call_number + 1, offset: next, ..this },
             draft,
         );
     }

@@ -5,10 +5,11 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use crate::guard::secrets;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, items};
 use crate::node::text::{BUTTON_INPUT, collapsed, push_collapsed, shortened};
+use crate::node::tree;
+use crate::node::visible;
 use crate::node::walk::{Layout, Seen, Step, Walk};
 
 pub const LONGEST_NAME: usize = 300;
@@ -70,7 +71,7 @@ pub fn declared(seen: &Seen, labels: &Labels) -> Option<String> {
 
 fn joined(labels: Vec<Element>) -> Option<String> {
     let text = |label: &Element| {
-        let walk = if tree::is_rendered(label) { Walk::of(label) } else { Walk::with_hidden(label) };
+        let walk = if visible::is_rendered(label) { Walk::of(label) } else { Walk::with_hidden(label) };
         gather(walk, LONGEST_NAME, |_| false).text
     };
     Some(collapsed(&labels.iter().map(text).collect::<Vec<_>>().join(" "))).filter(|name| !name.is_empty())
@@ -140,7 +141,7 @@ pub fn fallback(seen: &Seen) -> Option<String> {
     };
     let inner = || {
         let child =
-            seen.element.dom_query_selector("[aria-label],[title]").ok()?.filter(tree::is_rendered)?;
+            seen.element.dom_query_selector("[aria-label],[title]").ok()?.filter(visible::is_rendered)?;
         child.dom_get_attribute("aria-label").or_else(|| child.dom_get_attribute("title"))
     };
     let given =

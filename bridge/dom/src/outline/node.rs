@@ -6,12 +6,12 @@ use super::name::{self, LONGEST_NAME, Labels};
 use super::state::Details;
 use super::writer::{Kind, Node};
 use super::{listeners, role};
-use crate::input::scroll;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::Props;
 use crate::node::refs;
 use crate::node::text::shown_text;
+use crate::node::tree;
+use crate::node::visible;
 use crate::node::walk::Seen;
 
 const LONGEST_CLICKABLE_NAME: usize = 100;
@@ -69,7 +69,7 @@ impl Judge {
         }
         let mut stands_for = None;
         match (seen.tag == "label").then(|| tree::labelled_control(&seen.element)).flatten() {
-            Some(control) if tree::is_rendered(&control) => {
+            Some(control) if visible::is_rendered(&control) => {
                 let names_it = !tree::is(&control, "[aria-label],[aria-labelledby]");
                 scope.is_muted |= names_it && !is_root && name::is_short(&seen.element);
                 is_clickable = false;
@@ -80,7 +80,7 @@ impl Judge {
             }
             _ => {}
         }
-        let scrolls = seen.may_scroll && !role::is_control(role) && scroll::has_overflow(&seen.element);
+        let scrolls = seen.may_scroll && !role::is_control(role) && visible::has_overflow(&seen.element);
         let is_live_cell = role::is_cell(role) && (seen.has("tabindex") || seen.has("aria-selected"));
         let has_ref = role::is_control(role) || is_live_cell || is_clickable || scrolls || role == "iframe";
         role = match role {
@@ -190,7 +190,7 @@ impl Judge {
 
 /// Such as a toolbar whose buttons appear under the pointer. Its cursor is meant for them.
 fn holds_only_hidden_controls(element: &Element) -> bool {
-    let is_hidden_control = |child: Element| tree::is(&child, "button,a") && !tree::is_rendered(&child);
+    let is_hidden_control = |child: Element| tree::is(&child, "button,a") && !visible::is_rendered(&child);
     let mut children =
         std::iter::successors(element.dom_first_element_child(), |node| node.dom_next_element_sibling())
             .peekable();

@@ -4,9 +4,9 @@ use web_sys::Element;
 
 use super::writer::quoted;
 use crate::guard::secrets;
-use crate::node::flat as tree;
 use crate::node::props::{Props, items};
 use crate::node::text::{collapsed, shortened};
+use crate::node::tree;
 use crate::node::walk::Seen;
 
 const LONGEST_ADDRESS: usize = 400;

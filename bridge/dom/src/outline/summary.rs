@@ -7,10 +7,11 @@ use web_sys::Element;
 use super::paging::Window;
 use crate::context::Context;
 use crate::guard::secrets;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, items};
 use crate::node::text::{shortened, shown_text};
+use crate::node::tree;
+use crate::node::visible;
 
 const LONGEST_STRING: usize = 2000;
 /// Each list may take as many characters as the text, and at least this many.
@@ -21,7 +22,7 @@ const FIELD_ATTRIBUTES: [&str; 8] =
 pub fn of(cx: &mut Context, root: &Element, window: Window, include_links: bool) -> Result<Value> {
     // A UTF-16 unit takes three bytes at most.
     let enough = window.end().saturating_mul(3);
-    let whole = if tree::is_rendered(root) { shown_text(root, enough) } else { String::new() };
+    let whole = if visible::is_rendered(root) { shown_text(root, enough) } else { String::new() };
     let (start, text) = window.over(&whole)?;
     let mut cuts = Cuts { room: window.size.max(SMALLEST_LIST), lists: Vec::new() };
     let (document, view) = (&cx.document, cx.document.prop("defaultView"));
@@ -87,7 +88,7 @@ impl Cuts {
 
 fn shown(root: &Element, selector: &str) -> impl Iterator<Item = Element> + use<> {
     let itself = tree::is(root, selector).then(|| root.clone());
-    itself.into_iter().chain(tree::descendants(root, selector)).filter(tree::is_rendered)
+    itself.into_iter().chain(tree::descendants(root, selector)).filter(visible::is_rendered)
 }
 
 fn heading(element: &Element) -> Value {
@@ -99,7 +100,7 @@ fn form(cuts: &mut Cuts, form: &Element) -> Value {
     let base = form.dom_base_uri().ok().flatten().unwrap_or_default();
     let action = web_sys::Url::new_with_base(&form.dom_get_attribute("action").unwrap_or_default(), &base);
     let method = form.dom_get_attribute("method").unwrap_or_default().to_ascii_lowercase();
-    let fields = items::<Element>(&form.prop("elements")).into_iter().filter(tree::is_rendered);
+    let fields = items::<Element>(&form.prop("elements")).into_iter().filter(visible::is_rendered);
     json!({
         "action": short(action.map_or(base, |url| url.href())),
         "method": if matches!(method.as_str(), "post" | "dialog") { &method } else { "get" },

@@ -14,8 +14,9 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, Event, Node};
 
 use crate::context::{Caller, Context};
-use crate::guard::ownership;
 use crate::guard::secrets;
+use crate::node::marks::WIDGETS;
+use crate::node::props::Props;
 use crate::node::refs;
 use crate::node::tree;
 
@@ -122,12 +123,11 @@ impl Listeners {
 
 fn describe(event: &Event, is_match: &dyn Fn(&Element) -> bool) -> Option<PageEvent> {
     // Only nodes have a type, and the window is on the path too.
-    let is_element = |target: &JsValue| tree::property(target, "nodeType") == Node::ELEMENT_NODE;
+    let is_element = |target: &JsValue| target.prop("nodeType") == Node::ELEMENT_NODE;
     let path: Vec<Element> =
         event.composed_path().into_iter().filter(is_element).map(JsCast::unchecked_into).collect();
-    let widgets = format!("[{}],dombridge-python", ownership::MARKER);
     // What the visitor types into a widget or a prompt is not the page's.
-    if path.iter().any(|element| tree::is(element, &widgets)) {
+    if path.iter().any(|element| tree::is(element, WIDGETS)) {
         return None;
     }
     let origin = path.first()?;

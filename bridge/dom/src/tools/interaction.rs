@@ -1,13 +1,13 @@
 //! Tools that operate a page as a person does.
 
-use crate::node::flat as tree;
+use crate::node::tree;
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::interaction::*;
 use dombridge_protocol::{Outcome, Result, Tool};
 use futures_util::future::LocalBoxFuture;
 use web_sys::Element;
 
-use crate::context::{Caller, Context, document};
+use crate::context::{Caller, Context};
 use crate::guard::scope::Gesture;
 use crate::input::hand::Hand;
 use crate::input::{keys, pointer, ready, scroll, typing};
@@ -38,7 +38,7 @@ async fn perform(caller: &Caller, permit: &Permit, call: InteractionCall) -> Out
 
 /// The frame of another origin that holds the focus, and so has to get the keys.
 pub fn focused_foreign_frame() -> Option<Element> {
-    tree::focused(&document().ok()?).filter(tree::is_foreign_frame)
+    tree::focused(&tree::document().ok()?).filter(tree::is_foreign_frame)
 }
 
 async fn focus(cx: &mut Context<'_>, Focus { selector }: Focus) -> Result<bool> {

@@ -4,5 +4,4 @@ pub mod content;
 pub mod events;
 pub mod interaction;
 pub mod outline;
-pub mod target;
 mod wait;

@@ -86,12 +86,14 @@ fn revert_classes(element: &Element, before: &str, after: &str) -> Result<bool, 
 /// Puts back each property that still has the value which the write gave it.
 fn revert_properties(element: &Element, before: &str, after: &str) -> Result<bool, JsValue> {
     let parse = |text| {
-        let style =
-            tree::style(&element.dom_owner_document()?.create_element_ns(Some(tree::HTML), "div").ok()?)?;
+        let style = tree::inline_style(
+            &element.dom_owner_document()?.create_element_ns(Some(tree::HTML), "div").ok()?,
+        )?;
         style.set_css_text(text);
         Some(style)
     };
-    let (Some(before), Some(after), Some(now)) = (parse(before), parse(after), tree::style(element)) else {
+    let (Some(before), Some(after), Some(now)) = (parse(before), parse(after), tree::inline_style(element))
+    else {
         return Ok(false);
     };
     let mut undone = false;

@@ -5,6 +5,7 @@ use web_sys::{Element, Node};
 use super::attribute::{Attribute, AttributeChange};
 use super::field::FieldChange;
 use crate::node::native::Native;
+use crate::node::props::Props;
 use crate::node::tree;
 
 type Applied = Result<(), JsValue>;
@@ -133,7 +134,7 @@ impl Edit {
         self.changes.iter().filter_map(|change| match change {
             Change::Children(splice) => tree::as_element(&splice.parent),
             Change::Attribute(change) => {
-                tree::parent(&change.element).or_else(|| Some(change.element.clone()))
+                tree::holder(&change.element).or_else(|| Some(change.element.clone()))
             }
             Change::Value(change) => Some(change.field.clone()),
         })
@@ -153,7 +154,7 @@ impl Edit {
 
 /// A template keeps its children in a fragment of their own.
 fn contents(element: &Element) -> Node {
-    let content = (element.dom_local_name() == "template").then(|| tree::related(element, "content"));
+    let content = (element.dom_local_name() == "template").then(|| element.object("content"));
     content.flatten().unwrap_or_else(|| element.clone()).into()
 }
 

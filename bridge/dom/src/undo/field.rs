@@ -5,6 +5,7 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 
 use crate::node::native::Native;
+use crate::node::props::Props;
 use crate::node::tree;
 
 pub struct FieldChange {
@@ -18,18 +19,18 @@ pub struct FieldChange {
 
 impl FieldChange {
     pub fn start(field: Element) -> Self {
-        let (before, had_attribute) = (tree::property(&field, "value"), field.dom_has_attribute("value"));
+        let (before, had_attribute) = (field.prop("value"), field.dom_has_attribute("value"));
         let selected = tree::descendants(&field, "option:checked");
         Self { field, after: before.clone(), before, had_attribute, selected }
     }
 
     pub fn finish(self) -> Self {
-        Self { after: tree::property(&self.field, "value"), ..self }
+        Self { after: self.field.prop("value"), ..self }
     }
 
     /// False if someone has given the field another value since.
     pub fn is_current(&self) -> bool {
-        tree::property(&self.field, "value") == self.after
+        self.field.prop("value") == self.after
     }
 
     pub fn restore(&self) -> Result<(), JsValue> {
@@ -38,7 +39,7 @@ impl FieldChange {
             let select = |option: &Element| Reflect::set(option, &"selected".into(), &true.into()).map(drop);
             return self.selected.iter().try_for_each(select);
         }
-        if tree::property(&self.field, "value") != self.before {
+        if self.field.prop("value") != self.before {
             Reflect::set(&self.field, &"value".into(), &self.before)?;
         }
         if self.had_attribute { Ok(()) } else { self.field.dom_remove_attribute("value") }

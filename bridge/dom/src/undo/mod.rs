@@ -6,11 +6,9 @@ mod field;
 
 use std::collections::VecDeque;
 
-use dombridge_protocol::catalogue::content::Undo;
-use dombridge_protocol::{Code, NoticeKind, Result};
+use web_sys::Element;
 
 pub(crate) use self::change::Edit;
-use crate::context::Context;
 use crate::node::native::Native;
 
 const MOST_WRITES: usize = 1_000;
@@ -38,39 +36,18 @@ impl Journal {
             self.forgotten += 1;
         }
     }
-}
 
-pub(crate) fn undo(cx: &mut Context, Undo { all }: Undo) -> Result<usize> {
-    let (edits, forgotten) = {
-        let mut journal = cx.caller.journal.borrow_mut();
-        let kept = if all { 0 } else { journal.edits.len().saturating_sub(1) };
-        // The rights may have narrowed since the write, or the page may have moved its nodes.
-        let mut places =
-            journal.edits.range(kept..).flat_map(Edit::places).filter(|place| place.dom_is_connected());
-        if places.any(|place| !cx.reaches_into(Some(&place))) {
-            return Err(Code::Denied
-                .error("strict mode does not undo a write outside the sandbox; that needs loose mode"));
+    /// Hands over the last write, or all, if each changed only places that `reaches` allows. Also says how many
+    /// writes before those were forgotten.
+    pub fn take(&mut self, all: bool, reaches: impl Fn(&Element) -> bool) -> Option<(VecDeque<Edit>, usize)> {
+        let kept = if all { 0 } else { self.edits.len().saturating_sub(1) };
+        let is_allowed = |place: Element| !place.dom_is_connected() || reaches(&place);
+        if !self.edits.range(kept..).flat_map(Edit::places).all(is_allowed) {
+            return None;
         }
-        drop(places);
-        let edits = journal.edits.split_off(kept);
-        journal.weight -= edits.iter().map(Edit::weight).sum::<usize>();
+        let edits = self.edits.split_off(kept);
+        self.weight -= edits.iter().map(Edit::weight).sum::<usize>();
         let ran_out = all || edits.is_empty();
-        (edits, if ran_out { std::mem::take(&mut journal.forgotten) } else { 0 })
-    };
-    let tried = edits.len();
-    let undone = edits.into_iter().rev().map(Edit::revert).filter(|undone| *undone).count();
-    if undone < tried {
-        let overtaken = tried - undone;
-        cx.notify(
-            NoticeKind::ValueDiffers,
-            format!("{overtaken} of the writes had been overwritten since; the newer content stays"),
-        );
+        Some((edits, if ran_out { std::mem::take(&mut self.forgotten) } else { 0 }))
     }
-    if forgotten > 0 {
-        cx.notify(
-            NoticeKind::Cut,
-            format!("{forgotten} earlier writes had left the journal; only reset() takes those back"),
-        );
-    }
-    Ok(undone)
 }

@@ -1,6 +1,7 @@
 //! The names that sanitized markup may use. Whatever is not listed is removed.
 
 use crate::node::css::listed;
+use crate::node::marks::MARKER;
 use crate::node::tree::HTML;
 
 pub const SVG: &str = "http://www.w3.org/2000/svg";
@@ -74,7 +75,7 @@ pub fn attribute(namespace: &str, name: &str) -> bool {
         let is_plain = name
             .chars()
             .all(|letter| letter.is_ascii_alphanumeric() || !letter.is_ascii() || "-_.".contains(letter));
-        return is_plain && name != "data-mcp-sandbox" && !name.starts_with(crate::guard::ownership::MARKER);
+        return is_plain && name != "data-mcp-sandbox" && !name.starts_with(MARKER);
     }
     listed(GLOBAL_ATTRIBUTES, name) || listed(names(namespace).1, name)
 }

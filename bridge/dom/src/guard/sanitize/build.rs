@@ -124,7 +124,7 @@ fn attribute_namespace(name: &str) -> Option<&'static str> {
 
 /// Keeps the text as given where it can. A strict CSP blocks the attribute, but not the CSSOM.
 pub(crate) fn set_style_attribute(element: &Element, text: &str) -> Result<(), JsValue> {
-    let Some(style) = tree::style(element) else { return element.dom_set_attribute("style", text) };
+    let Some(style) = tree::inline_style(element) else { return element.dom_set_attribute("style", text) };
     style.set_css_text(text);
     if element.dom_get_attribute("style").as_deref() != Some(text) {
         let parsed = style.css_text();

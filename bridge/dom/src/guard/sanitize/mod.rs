@@ -18,8 +18,7 @@ use web_sys::{DocumentFragment, Element, Node};
 use self::addresses::Home;
 pub(crate) use self::build::set_style_attribute;
 use self::build::{Piece, rows};
-use crate::context::{document, refusal};
-use crate::node::native::Native;
+use crate::node::native::{Native, refusal};
 use crate::node::tree;
 
 #[wasm_bindgen(raw_module = "#bridge/dom/js/markup.ts")]
@@ -51,7 +50,7 @@ pub(crate) async fn prepare() -> Result<()> {
 /// Markup as nodes that run no script and fetch nothing from another origin, for a widget's shadow root.
 pub async fn sanitized_fragment(html: &str) -> Result<DocumentFragment> {
     prepare().await?;
-    let place = document()?.create_element_ns(Some(tree::HTML), "div").map_err(refusal)?;
+    let place = tree::document()?.create_element_ns(Some(tree::HTML), "div").map_err(refusal)?;
     Markup::new(html, false).nodes_for(&place)
 }
 
@@ -60,7 +59,7 @@ pub(crate) fn as_given(place: &Element, html: &str) -> Result<DocumentFragment> 
     let (namespace, name) = context(place);
     let fragment = parse_as_given(&namespace, &name, html).map_err(unparsed)?;
     for styled in tree::descendants(&fragment, "[style]") {
-        if let Some(blocked) = tree::style(&styled).filter(|style| style.length() == 0) {
+        if let Some(blocked) = tree::inline_style(&styled).filter(|style| style.length() == 0) {
             blocked.set_css_text(&styled.dom_get_attribute("style").unwrap_or_default());
         }
     }

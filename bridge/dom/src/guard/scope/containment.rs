@@ -2,15 +2,14 @@
 
 use dombridge_policy::SANDBOX_SELECTOR;
 use dombridge_protocol::{Code, Result};
-use js_sys::{Object, WeakSet};
+use js_sys::Object;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
 
-use super::{Reach, sandbox_around};
-use crate::context::{Context, refusal};
+use super::{Guard, Reach, sandbox_around};
 use crate::node::css::listed;
-use crate::node::native::Native;
-use crate::node::tree;
+use crate::node::native::{Native, refusal};
+use crate::node::{state, tree};
 
 /// The browser paints these above the whole page once they open, whatever contains them.
 const TOP_LAYER: &str = "[popover],dialog:not([open]),:modal";
@@ -21,7 +20,7 @@ extern "C" {
     fn adopt_rules(root: &Node, rules: &str) -> std::result::Result<(), JsValue>;
 }
 
-impl Context<'_> {
+impl Guard<'_> {
     /// Comes before any write in strict mode that can change what is painted.
     pub fn contain(&self, matches: &[Element], reach: Reach) -> Result<()> {
         if !self.is_confined() {
@@ -32,14 +31,14 @@ impl Context<'_> {
             let Some(container) = reach.container(element) else { continue };
             let painted = if reach == Reach::Looks { element } else { &container };
             if reach != Reach::Text
-                && tree::closest(painted, TOP_LAYER).is_some_and(|layer| super::is_inside(&layer))
+                && tree::closest_holder(painted, TOP_LAYER).is_some_and(|layer| super::is_inside(&layer))
             {
                 return Err(Code::Denied.error(
                     "strict mode does not restyle a popover or modal dialog, which could cover the page; use set_text",
                 ));
             }
             // An inner sandbox element is the caller's to restyle, so the outermost one has to hold.
-            let outer = |sandbox: &Element| sandbox_around(&tree::parent(sandbox)?);
+            let outer = |sandbox: &Element| sandbox_around(&tree::holder(sandbox)?);
             let sandbox = std::iter::successors(sandbox_around(&container), outer).last();
             if sandbox != last {
                 sandbox.as_ref().map(|sandbox| contain(sandbox, reach)).transpose()?;
@@ -51,8 +50,7 @@ impl Context<'_> {
 }
 
 fn contain(sandbox: &Element, reach: Reach) -> Result<()> {
-    thread_local!(static CONTAINED: WeakSet = WeakSet::new());
-    let (Some(computed), Some(inline)) = (tree::computed_style(sandbox), tree::style(sandbox)) else {
+    let (Some(computed), Some(inline)) = (tree::computed_style(sandbox), tree::inline_style(sandbox)) else {
         return Ok(());
     };
     let get = |name| computed.get_property_value(name).unwrap_or_default();
@@ -63,8 +61,8 @@ fn contain(sandbox: &Element, reach: Reach) -> Result<()> {
     };
     // A rule leaves the sandbox element as it is. An inline style is for a page that overrides the rule.
     let root = sandbox.dom_get_root_node();
-    if !holds() && !CONTAINED.with(|roots| roots.has(AsRef::<Object>::as_ref(&root))) {
-        CONTAINED.with(|roots| roots.add(AsRef::<Object>::as_ref(&root)));
+    if !holds() && !state::with(|state| state.contained_roots.has(AsRef::<Object>::as_ref(&root))) {
+        state::with(|state| state.contained_roots.add(AsRef::<Object>::as_ref(&root)));
         drop(adopt_rules(&root, &format!("{SANDBOX_SELECTOR}{{contain:content}}")));
     }
     // Text alone flows as the site laid it out, which is no reason to touch the element.

@@ -1,11 +1,12 @@
 use dombridge_protocol::{Code, Result};
 use web_sys::Element;
 
-use super::{CODE, is_inside, sandbox_around, shielded};
-use crate::context::Context;
-use crate::guard::ownership::{WIDGETS, is_shielded, was_opened_by};
+use super::{CODE, Guard, is_inside, sandbox_around, shielded};
+use crate::guard::ownership::{is_shielded, was_opened_by};
 use crate::guard::secrets;
+use crate::node::marks::WIDGETS;
 use crate::node::native::Native;
+use crate::node::props::Props;
 use crate::node::tree;
 
 /// What an input action is about to do to an element, as far as that decides what else it sets off.
@@ -19,7 +20,7 @@ pub(crate) enum Gesture {
     Submit,
 }
 
-impl Context<'_> {
+impl Guard<'_> {
     /// Fails unless the permit reaches the element and all that the gesture would set off.
     pub fn admit(&self, element: &Element, gesture: Gesture) -> Result<()> {
         let mut touched = vec![element.clone()];
@@ -47,7 +48,7 @@ impl Context<'_> {
         if is_shielded(element) {
             return Err(shielded());
         }
-        let widget = tree::closest(element, WIDGETS);
+        let widget = tree::closest_holder(element, WIDGETS);
         if widget.as_ref().is_some_and(|widget| was_opened_by(widget, self.caller)) {
             return Ok(());
         }
@@ -56,7 +57,7 @@ impl Context<'_> {
         }
         if self.is_confined()
             && sandbox_around(element)
-                .and_then(|sandbox| tree::parent(&sandbox))
+                .and_then(|sandbox| tree::holder(&sandbox))
                 .is_some_and(|around| is_editable(&around))
         {
             return Err(self.outside("gives input", "this element is part of an editor that is outside it"));
@@ -72,18 +73,18 @@ impl Context<'_> {
 }
 
 fn is_editable(element: &Element) -> bool {
-    tree::property(element, "isContentEditable").is_truthy()
+    element.flag("isContentEditable")
 }
 
 fn event_path(element: &Element) -> impl Iterator<Item = Element> + use<> {
     std::iter::successors(Some(element.clone()), |inner| {
-        inner.dom_assigned_slot().map(Into::into).or_else(|| tree::parent(inner))
+        inner.dom_assigned_slot().map(Into::into).or_else(|| tree::holder(inner))
     })
 }
 
 fn controls_of_labels(path: &[Element]) -> Vec<Element> {
     let labels = path.iter().filter(|element| element.dom_local_name() == "label");
-    labels.filter_map(|label| tree::related(label, "control")).collect()
+    labels.filter_map(|label| label.object("control")).collect()
 }
 
 /// What the browser itself would do beyond the sandbox, if anything.
@@ -97,8 +98,8 @@ fn effect_outside(element: &Element, gesture: Gesture) -> Option<&'static str> {
     if gesture == Gesture::Point {
         return None;
     }
-    let form = is("input,button,select").then(|| tree::related::<Element>(element, "form")).flatten();
-    let kind = tree::property(element, "type").as_string().unwrap_or_default();
+    let form = is("input,button,select").then(|| element.object::<Element>("form")).flatten();
+    let kind = element.string("type");
     let submits = gesture == Gesture::Submit || matches!(kind.as_str(), "submit" | "image");
     if submits && form.as_ref().is_some_and(|form| !only_closes_a_dialog(form)) {
         return Some("submits a form");
@@ -111,10 +112,10 @@ fn effect_outside(element: &Element, gesture: Gesture) -> Option<&'static str> {
     }
     let affected = match kind.as_str() {
         "reset" => form.map(|form| fields_of(&form).chain([form.clone()]).collect()).unwrap_or_default(),
-        "radio" => namesakes(element, "input[type=radio i]")
-            .filter(|other| tree::related(other, "form") == form)
-            .collect(),
-        _ if is("summary") => tree::parent(element)
+        "radio" => {
+            namesakes(element, "input[type=radio i]").filter(|other| other.object("form") == form).collect()
+        }
+        _ if is("summary") => tree::holder(element)
             .map(|details| namesakes(&details, "details").chain([details.clone()]).collect())
             .unwrap_or_default(),
         _ => Vec::new(),
@@ -134,7 +135,7 @@ fn only_closes_a_dialog(form: &Element) -> bool {
 
 fn fields_of(form: &Element) -> impl Iterator<Item = Element> {
     let fields = tree::descendants(&form.dom_get_root_node(), "input,button,select,textarea,output");
-    fields.into_iter().filter(move |field| tree::related(field, "form").as_ref() == Some(form))
+    fields.into_iter().filter(move |field| field.object("form").as_ref() == Some(form))
 }
 
 /// Radio buttons and `details` elements with one name form a group, in which opening one closes the others.

@@ -6,14 +6,14 @@ mod input;
 mod prompts;
 mod writes;
 
-use dombridge_policy::{SANDBOX_SELECTOR, Scope};
+use dombridge_policy::{Permit, SANDBOX_SELECTOR, Scope};
 use dombridge_protocol::{Code, Error};
-use web_sys::Element;
+use web_sys::{Document, Element};
 
 pub(crate) use self::input::Gesture;
-pub(crate) use self::prompts::{PromptWatch, check_property};
+pub(crate) use self::prompts::{PromptLooks, check_property};
 pub(crate) use self::writes::Reach;
-use crate::context::Context;
+use super::ownership::CallerId;
 use crate::node::native::Native;
 use crate::node::tree;
 
@@ -22,15 +22,22 @@ const CODE: &str = "script,style";
 
 /// The sandbox element that this element is, or is in.
 fn sandbox_around(element: &Element) -> Option<Element> {
-    tree::closest(element, SANDBOX_SELECTOR)
+    tree::closest_holder(element, SANDBOX_SELECTOR)
 }
 
 /// Whether the element is among a sandbox element's contents.
 pub(crate) fn is_inside(element: &Element) -> bool {
-    tree::parent(element).as_ref().and_then(sandbox_around).is_some()
+    tree::holder(element).as_ref().and_then(sandbox_around).is_some()
 }
 
-impl Context<'_> {
+/// What one call may touch.
+pub(crate) struct Guard<'a> {
+    pub permit: &'a Permit,
+    pub caller: CallerId,
+    pub document: &'a Document,
+}
+
+impl Guard<'_> {
     pub fn is_confined(&self) -> bool {
         self.permit.scope() == Scope::Sandbox
     }

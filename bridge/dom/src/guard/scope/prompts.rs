@@ -3,8 +3,8 @@
 use dombridge_protocol::{Code, Error, Result};
 use web_sys::Element;
 
-use crate::guard::ownership::SHIELDED;
 use crate::node::css::listed;
+use crate::node::marks::SHIELDED;
 use crate::node::tree;
 
 /// Properties by which an element hides, moves or disables what is in it, now or after a delay.
@@ -35,10 +35,10 @@ fn would_hide() -> Error {
 }
 
 /// How the elements above a prompt looked before a write.
-pub(crate) struct PromptWatch(Vec<(Element, Vec<String>)>);
+pub(crate) struct PromptLooks(Vec<(Element, Vec<String>)>);
 
-impl PromptWatch {
-    pub fn start(matches: &[Element]) -> Self {
+impl PromptLooks {
+    pub fn around(matches: &[Element]) -> Self {
         let above = matches.iter().filter(|element| is_above_a_prompt(element));
         Self(above.map(|element| (element.clone(), looks(element))).collect())
     }

@@ -2,9 +2,9 @@ use dombridge_protocol::catalogue::content::Position;
 use dombridge_protocol::{Code, Locator, Result};
 use web_sys::Element;
 
-use super::{CODE, needs_raw, sandbox_around, shielded};
-use crate::context::Context;
-use crate::guard::ownership::{SHIELDED, WIDGETS, is_shielded, was_opened_by};
+use super::{CODE, Guard, needs_raw, sandbox_around, shielded};
+use crate::guard::ownership::{is_shielded, was_opened_by};
+use crate::node::marks::{SHIELDED, WIDGETS};
 use crate::node::tree;
 
 /// What a write does to each of its matches.
@@ -27,12 +27,12 @@ impl Reach {
             Self::Text | Self::Markup | Self::Insertion(Position::Afterbegin | Position::Beforeend) => {
                 Some(element.clone())
             }
-            _ => tree::parent(element),
+            _ => tree::holder(element),
         }
     }
 }
 
-impl Context<'_> {
+impl Guard<'_> {
     /// The matches that a write may change. Fails if one of them is out of reach.
     pub fn writable(
         &self,
@@ -81,7 +81,7 @@ impl Context<'_> {
             if tree::closest_in_root(&container, CODE).is_some() {
                 return Err(needs_raw("edit a script or style element"));
             }
-            if tree::closest(&container, WIDGETS).is_some() {
+            if tree::closest_holder(&container, WIDGETS).is_some() {
                 return Err(needs_raw("edit a widget"));
             }
         }

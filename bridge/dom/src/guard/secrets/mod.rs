@@ -2,13 +2,13 @@
 
 mod selectors;
 
-use js_sys::{Array, Object, Set, WeakRef, WeakSet};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
 pub(crate) use self::selectors::blind;
 use crate::node::native::Native;
-use crate::node::tree;
+use crate::node::props::Props;
+use crate::node::{state, tree};
 
 /// Stands for a secret of any length.
 pub(crate) const MASK: &str = "********";
@@ -18,60 +18,31 @@ pub(crate) const SELECTOR: &str = "input[type=password i],:is(input,textarea,sel
 
 const FIELDS: &str = "input,textarea,select";
 
-// A click on "show password" changes a field's type, so the fields that were secret are remembered.
-#[wasm_bindgen(raw_module = "#bridge/dom/js/memory.ts")]
-extern "C" {
-    #[wasm_bindgen(thread_local_v2)]
-    static SECRETS: WeakSet;
-    #[wasm_bindgen(thread_local_v2)]
-    static SECRET_REFS: Set;
-}
-
-/// Keeps the secret fields in this element's tree secret, whatever an action on it does to them.
+/// Keeps the secret fields in this element's tree secret, whatever an action on it does to them: a click on
+/// "show password" changes a field's type.
 pub(crate) fn remember_around(element: &Element) {
     let roots = std::iter::successors(Some(element.dom_get_root_node()), |root| {
         Some(tree::as_element(root)?.dom_get_root_node()).filter(|outer| outer != root)
     });
-    // Listing them forgets those that were collected.
-    remembered();
     for field in roots.flat_map(|root| tree::descendants(&root, "input[type=password i]")) {
-        if !is_remembered(&field) {
-            let field: &Object = field.as_ref();
-            SECRETS.with(|secrets| secrets.add(field));
-            SECRET_REFS.with(|refs| refs.add(&WeakRef::new(field)));
-        }
+        state::with(|state| state.secrets.add(&field));
     }
-}
-
-fn is_remembered(field: &Element) -> bool {
-    SECRETS.with(|secrets| secrets.has(AsRef::<Object>::as_ref(field)))
-}
-
-fn remembered() -> Vec<Element> {
-    SECRET_REFS.with(|refs| {
-        let alive = |held: JsValue| {
-            let field = WeakRef::<Object>::deref(held.unchecked_ref());
-            if field.is_none() {
-                refs.delete(&held);
-            }
-            field.map(JsCast::unchecked_into)
-        };
-        Array::from(refs).iter().filter_map(alive).collect()
-    })
 }
 
 /// Whether a field is secret though [`SELECTOR`] no longer matches it.
 fn is_any_revealed() -> bool {
-    remembered().iter().any(|field| field.dom_is_connected() && !tree::is(field, SELECTOR))
+    state::with(|state| state.secrets.all())
+        .iter()
+        .any(|field| field.dom_is_connected() && !tree::is(field, SELECTOR))
 }
 
 pub(crate) fn is_secret(element: &Element) -> bool {
-    tree::is(element, SELECTOR) || is_remembered(element)
+    tree::is(element, SELECTOR) || state::with(|state| state.secrets.has(element))
 }
 
 /// The current value of an input, textarea or select, masked if it is secret and not empty.
 pub(crate) fn field_value(field: &Element) -> String {
-    let value = tree::property(field, "value").as_string().unwrap_or_default();
+    let value = field.string("value");
     if !value.is_empty() && is_secret(field) { MASK.to_owned() } else { value }
 }
 

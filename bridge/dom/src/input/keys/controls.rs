@@ -8,9 +8,10 @@ use crate::guard::scope::Gesture;
 use crate::input::activation::activate;
 use crate::input::hand::Hand;
 use crate::input::typing::{choice, editing};
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, options};
+use crate::node::tree;
+use crate::node::visible;
 use crate::outline::option_label;
 
 /// False if the key means nothing to this element's value.
@@ -53,7 +54,7 @@ pub fn radio_group(radio: &Element) -> Vec<Element> {
             || !name.is_empty()
                 && other.string("name") == name
                 && other.prop("form") == form
-                && tree::is_rendered(other)
+                && visible::is_rendered(other)
     });
     group
 }

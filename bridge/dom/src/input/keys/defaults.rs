@@ -11,10 +11,10 @@ use crate::input::hand::Hand;
 use crate::input::scroll;
 use crate::input::typing::commit;
 use crate::input::typing::editing::{self, Edit};
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, options};
 use crate::node::text::BUTTON_INPUT;
+use crate::node::tree;
 
 const LINE_PIXELS: f64 = 40.0;
 

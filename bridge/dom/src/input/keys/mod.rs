@@ -21,8 +21,8 @@ use super::typing::editing::{self, Edit};
 use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::input::events::Listener;
-use crate::node::flat as tree;
 use crate::node::native::Native;
+use crate::node::tree;
 
 pub async fn press_key(cx: &mut Context<'_>, PressKey { key }: PressKey) -> Result<bool> {
     let mut chord = Chord::parse(&key)?;

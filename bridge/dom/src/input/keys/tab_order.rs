@@ -8,9 +8,9 @@ use crate::guard::scope::Gesture;
 use crate::input::hand::{FOCUSABLE, Hand};
 use crate::input::scroll;
 use crate::input::typing::editing;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::Props;
+use crate::node::tree;
 use crate::node::walk::{Step, Walk};
 
 /// Past the last stop it starts again, since the browser's own controls are out of reach.

@@ -5,9 +5,10 @@ use web_sys::{DomRect, Element};
 
 use crate::context::Context;
 use crate::input::{ready, scroll};
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, items};
+use crate::node::tree;
+use crate::node::visible;
 
 /// A press anywhere on one of these is a press on each part of it.
 const WHOLE_CONTROL: &str =
@@ -34,7 +35,7 @@ pub fn at(cx: &Context, element: &Element) -> Result<Aim> {
     let mut obstacle = None;
     for position in [None, Some("center"), Some("end"), Some("start")] {
         if let Some(position) = position {
-            scroll::reveal(tree::image_of(element).as_ref().unwrap_or(element), position);
+            scroll::reveal(visible::image_of(element).as_ref().unwrap_or(element), position);
         }
         match search(element) {
             Ok(aim) => return Ok(aim),
@@ -80,7 +81,7 @@ fn box_on(image: &Element, area: &Element) -> Option<DomRect> {
 }
 
 fn boxes(element: &Element) -> Vec<DomRect> {
-    if let Some(image) = tree::image_of(element) {
+    if let Some(image) = visible::image_of(element) {
         return Vec::from_iter(box_on(&image, element));
     }
     let own: Vec<DomRect> = items(&element.dom_get_client_rects());
@@ -114,7 +115,7 @@ fn search(element: &Element) -> std::result::Result<Aim, Option<Element>> {
     for (left, top, across, down) in in_view.take(4) {
         for (x, y) in STOPS.into_iter().flat_map(|y| STOPS.map(|x| (left + x * across, top + y * down))) {
             let Some(hit) = tree::element_at(&document, x, y) else { continue };
-            let stands_in = is_own_host(&hit, element) || tree::image_of(element).as_ref() == Some(&hit);
+            let stands_in = is_own_host(&hit, element) || visible::image_of(element).as_ref() == Some(&hit);
             let target = if stands_in { element.clone() } else { hit };
             let blocker = if belongs(&target, whole) {
                 in_front_of_frames(element, x, y)
@@ -135,7 +136,7 @@ fn search(element: &Element) -> std::result::Result<Aim, Option<Element>> {
 
 /// Over slotted text, a hit test names the host.
 fn is_own_host(hit: &Element, element: &Element) -> bool {
-    crate::node::tree::as_element(&element.dom_get_root_node()).as_ref() == Some(hit)
+    tree::as_element(&element.dom_get_root_node()).as_ref() == Some(hit)
         && element.dom_query_selector("slot").is_ok_and(|slot| slot.is_some())
         && tree::style(element, "pointer-events") != "none"
 }

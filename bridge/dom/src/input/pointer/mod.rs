@@ -18,10 +18,10 @@ use super::typing::{choice, editing};
 use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::input::events;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, assign, options};
 use crate::node::refs;
+use crate::node::tree;
 
 thread_local! {
     /// What the pointer is over, from the innermost element outwards.

@@ -6,9 +6,9 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 
 use crate::input::ready;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, items};
+use crate::node::tree;
 
 const STILL_FOR_MS: f64 = 50.0;
 const MOVING_PROPERTIES: &[&str] = &[

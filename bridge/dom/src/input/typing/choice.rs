@@ -10,9 +10,9 @@ use crate::input::hand::Hand;
 use crate::input::place::Place;
 use crate::input::ready;
 use crate::node::clock;
-use crate::node::flat as tree;
 use crate::node::props::{self, Props, assign, items};
 use crate::node::text::collapsed;
+use crate::node::tree;
 use crate::outline::option_label;
 
 const MOST_NAMED: usize = 12;

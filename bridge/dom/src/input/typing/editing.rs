@@ -7,9 +7,9 @@ use web_sys::{Element, Node, Selection};
 use super::commit;
 use crate::input::events;
 use crate::input::hand::Hand;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::{Props, options};
+use crate::node::tree;
 
 #[derive(Clone, Copy)]
 pub enum Edit<'a> {

@@ -18,9 +18,10 @@ use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::guard::secrets;
 use crate::node::clock;
-use crate::node::flat as tree;
 use crate::node::native::Native;
 use crate::node::props::Props;
+use crate::node::tree;
+use crate::node::visible;
 
 const FIELD: &str = "textarea,select,[contenteditable]:not([contenteditable=false]),input:not([type=hidden],\
     [type=checkbox],[type=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file])";
@@ -85,7 +86,7 @@ fn field_of(element: &Element) -> Option<Element> {
         return tree::frame_document(&element)?.dom_body().map(Element::from).filter(editing::is_rich);
     }
     let inside = tree::shadow_root(&element).into_iter().chain([element.clone().into()]);
-    let mut fields = inside.flat_map(|root| tree::descendants(&root, FIELD)).filter(tree::is_rendered);
+    let mut fields = inside.flat_map(|root| tree::descendants(&root, FIELD)).filter(visible::is_rendered);
     fields.next().filter(|_| fields.next().is_none() && !tree::is(&element, "html,body"))
 }
 

@@ -1,6 +1,7 @@
 mod query;
 mod read;
 mod style;
+mod undo;
 mod write;
 
 use dombridge_policy::Permit;
@@ -12,7 +13,7 @@ use web_sys::Element;
 
 use crate::context::{Caller, Context};
 use crate::guard::scope::Reach;
-use crate::undo::{Edit, undo};
+use crate::undo::Edit;
 
 /// Boxed, so that the future is compiled once and not again in each crate that awaits it.
 pub fn perform_content<'a>(
@@ -40,7 +41,7 @@ async fn perform(caller: &Caller, permit: &Permit, call: ContentCall) -> Outcome
         ContentCall::SetStyle(call) => SetStyle::encode(style::set_style(cx, call)?),
         ContentCall::Inject(call) => Inject::encode(write::inject(cx, call).await?),
         ContentCall::Remove(call) => Remove::encode(write::remove(cx, call)?),
-        ContentCall::Undo(call) => Undo::encode(undo(cx, call)?),
+        ContentCall::Undo(call) => Undo::encode(undo::undo(cx, call)?),
         ContentCall::Reset(call) => Reset::encode(write::reset(cx, call)?),
     };
     Ok(context.reply(value))
@@ -56,8 +57,8 @@ pub fn insert_widget(
 ) -> Result<()> {
     let cx = Context::new(caller, permit, &CreateWidget::SPEC)?;
     let reach = Reach::Insertion(position);
-    let anchor = cx.writable(selector, vec![cx.require(selector)?], reach)?;
-    cx.contain(&anchor, reach)?;
+    let anchor = cx.guard().writable(selector, vec![cx.require(selector)?], reach)?;
+    cx.guard().contain(&anchor, reach)?;
     let insert = |edit: &mut Edit, anchor: &Element| {
         write::place_for(anchor, position).and_then(|_| write::insert(edit, anchor, position, host))
     };

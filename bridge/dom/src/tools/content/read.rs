@@ -6,9 +6,10 @@ use serde_json::{Map, Value};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Url};
 
-use crate::context::{Context, refusal};
+use crate::context::Context;
 use crate::guard::secrets;
-use crate::node::native::Native;
+use crate::node::native::{Native, refusal};
+use crate::node::props::Props;
 use crate::node::tree;
 
 pub fn read(cx: &mut Context, Read { selector }: Read) -> Result<Option<String>> {
@@ -68,7 +69,7 @@ pub fn text(element: &Element) -> Result<JsString> {
 }
 
 fn string(element: &Element, property: &'static str) -> JsString {
-    tree::property(element, property).unchecked_into()
+    element.prop(property).unchecked_into()
 }
 
 /// A lone surrogate, which neither JSON parsers nor UTF-8 take, becomes U+FFFD.
@@ -81,9 +82,7 @@ fn whole(text: &JsString) -> Result<String> {
 
 fn absolute(element: &Element, href: &str) -> String {
     // A link has resolved its address already, and most matches with one are links.
-    if let Some(resolved) =
-        tree::is(element, "a").then(|| tree::property(element, "href").as_string()).flatten()
-    {
+    if let Some(resolved) = tree::is(element, "a").then(|| element.prop("href").as_string()).flatten() {
         return resolved;
     }
     let base = element.dom_base_uri().ok().flatten().unwrap_or_default();

@@ -4,9 +4,10 @@ use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-use crate::context::{Context, refusal};
+use crate::context::Context;
 use crate::guard::sanitize::{Removed, Terms};
 use crate::guard::scope::{Reach, check_property};
+use crate::node::native::refusal;
 use crate::node::tree;
 use crate::undo::Edit;
 
@@ -42,7 +43,7 @@ pub fn set_style(cx: &mut Context, SetStyle { selector, styles }: SetStyle) -> R
         cx.notify(NoticeKind::ValueDiffers, message);
     }
     if let Some(first) = matches.first().filter(|_| cx.permit.sanitizes()) {
-        let (terms, mut removed) = (Terms::new(first, cx.is_confined()), Removed::default());
+        let (terms, mut removed) = (Terms::new(first, cx.guard().is_confined()), Removed::default());
         declarations.retain(|Declaration { property, value, .. }| {
             let stays = value.is_empty() || terms.allows_declaration(property, value);
             if !stays {
@@ -59,7 +60,7 @@ pub fn set_style(cx: &mut Context, SetStyle { selector, styles }: SetStyle) -> R
 
 fn apply(edit: &mut Edit, element: &Element, declarations: &[Declaration]) -> Result<()> {
     declarations.iter().try_for_each(|declaration| check_property(element, &declaration.property))?;
-    let style = tree::style(element).ok_or_else(|| {
+    let style = tree::inline_style(element).ok_or_else(|| {
         Code::InvalidArgument.error("one of the matches takes no styles; narrow the selector")
     })?;
     let set = |Declaration { property, value, priority }: &Declaration| {

@@ -4,11 +4,11 @@ use gloo_timers::callback::Timeout;
 use web_sys::{Element, Node};
 
 use super::read::is_field;
-use crate::context::{Context, refusal};
+use crate::context::Context;
 use crate::guard::ownership::was_opened_by;
 use crate::guard::sanitize::{self, Markup};
-use crate::guard::scope::{PromptWatch, Reach};
-use crate::node::native::Native;
+use crate::guard::scope::{PromptLooks, Reach};
+use crate::node::native::{Native, refusal};
 use crate::node::tree;
 use crate::undo::Edit;
 
@@ -23,7 +23,7 @@ impl Context<'_> {
     ) -> Result<usize> {
         let written = bytes.saturating_mul(matches.len());
         limits::check_write(written)?;
-        let prompts = PromptWatch::start(if reach == Reach::Looks { matches } else { &[] });
+        let prompts = PromptLooks::around(if reach == Reach::Looks { matches } else { &[] });
         let mut edit = Edit::default();
         edit.add_weight(written);
         if let Err(error) =
@@ -38,8 +38,8 @@ impl Context<'_> {
 
     /// The matches of a write that can change what is painted.
     pub(super) fn paintable(&self, selector: &Locator, reach: Reach) -> Result<Vec<Element>> {
-        let matches = self.writable(selector, self.all(selector)?, reach)?;
-        self.contain(&matches, reach)?;
+        let matches = self.guard().writable(selector, self.all(selector)?, reach)?;
+        self.guard().contain(&matches, reach)?;
         Ok(matches)
     }
 }
@@ -83,7 +83,7 @@ async fn write_markup(cx: &mut Context<'_>, selector: &Locator, reach: Reach, ht
         sanitize::prepare().await?;
     }
     let matches = cx.paintable(selector, reach)?;
-    let mut markup = Markup::new(html, cx.is_confined());
+    let mut markup = Markup::new(html, cx.guard().is_confined());
     let mut nodes_for = |place: &Element| match cx.permit.sanitizes() {
         true => markup.nodes_for(place),
         false => sanitize::as_given(place, html),
@@ -143,10 +143,10 @@ fn toggle_class(cx: &Context, selector: &Locator, name: &str, wanted: bool) -> R
 }
 
 pub fn remove(cx: &mut Context, Remove { selector }: Remove) -> Result<usize> {
-    let matches = cx.writable(&selector, cx.all(&selector)?, Reach::Removal)?;
+    let matches = cx.guard().writable(&selector, cx.all(&selector)?, Reach::Removal)?;
     let apply = |edit: &mut Edit, element: &Element| match element.dom_parent_node() {
         // Closing a widget ends its program, which no undo could bring back.
-        Some(parent) if was_opened_by(element, cx.caller) => {
+        Some(parent) if was_opened_by(element, cx.caller.id) => {
             parent.dom_remove_child(element).map(drop).map_err(refusal)
         }
         Some(parent) => edit

@@ -5,7 +5,7 @@ use dombridge_protocol::{Code, Error, Locator, Result, Spec, excerpt};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
-use crate::context::{Caller, Context};
+use super::{Caller, Context};
 use crate::guard::secrets;
 use crate::node::native::Native;
 use crate::node::refs;

@@ -1,0 +1,29 @@
+use dombridge_protocol::catalogue::content::Undo;
+use dombridge_protocol::{Code, NoticeKind, Result};
+
+use crate::context::Context;
+use crate::undo::Edit;
+
+pub fn undo(cx: &mut Context, Undo { all }: Undo) -> Result<usize> {
+    // The rights may have narrowed since the write, or the page may have moved its nodes.
+    let taken = cx.caller.journal.borrow_mut().take(all, |place| cx.guard().reaches_into(Some(place)));
+    let (edits, forgotten) = taken.ok_or_else(|| {
+        Code::Denied.error("strict mode does not undo a write outside the sandbox; that needs loose mode")
+    })?;
+    let tried = edits.len();
+    let undone = edits.into_iter().rev().map(Edit::revert).filter(|undone| *undone).count();
+    if undone < tried {
+        let overtaken = tried - undone;
+        cx.notify(
+            NoticeKind::ValueDiffers,
+            format!("{overtaken} of the writes had been overwritten since; the newer content stays"),
+        );
+    }
+    if forgotten > 0 {
+        cx.notify(
+            NoticeKind::Cut,
+            format!("{forgotten} earlier writes had left the journal; only reset() takes those back"),
+        );
+    }
+    Ok(undone)
+}
