@@ -1,11 +1,14 @@
 //! The mouse and the keyboard, and what a browser does in answer to them.
 
-mod activation;
+pub mod chord;
+pub mod click;
+mod commit;
+mod defaults;
 mod events;
-pub mod hand;
-pub mod keys;
-mod place;
-pub mod pointer;
+mod focus;
+mod keyboard;
+mod mouse;
 pub mod ready;
+mod report;
 pub mod scroll;
 pub mod typing;

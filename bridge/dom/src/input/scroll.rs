@@ -1,47 +1,22 @@
 //! Scrolling, always at once, so that the next call sees where it ends.
 
-use dombridge_protocol::catalogue::interaction::{Scroll, ScrollTo};
-use dombridge_protocol::{Locator, Notice, NoticeKind, Result};
 use web_sys::Element;
 
-use super::ready;
-use crate::context::Context;
 use crate::node::native::Native;
 use crate::node::props::{Props, options};
 use crate::node::tree;
 use crate::node::visible::has_overflow;
 
-pub fn scroll_to(cx: &mut Context, ScrollTo { selector }: ScrollTo) -> Result<bool> {
-    let element = cx.require(&selector)?;
-    ready::shown(&element)?;
-    let is_tall = element.dom_get_bounding_client_rect().height()
-        > cx.document.prop("defaultView").number("innerHeight");
-    reveal(&element, if is_tall { "start" } else { "center" });
-    Ok(true)
-}
-
-pub fn scroll(cx: &mut Context, Scroll { x, y, selector }: Scroll) -> Result<bool> {
-    let element = cx.require(&Locator::or_root(selector))?;
-    ready::shown(&element)?;
+/// What scrolls when a caller names this element.
+pub fn scroller_of(element: Element) -> Option<Element> {
     let page = match element.dom_local_name().as_str() {
         "iframe" | "frame" => tree::frame_document(&element),
         "html" => element.dom_owner_document(),
         "body" if !can_scroll(&element) => element.dom_owner_document(),
         _ => None,
     };
-    let scroller = match page.and_then(|page| page.scrolling_element()) {
-        Some(page) => page,
-        None if has_overflow(&element) && tree::style(&element, "overflow") != "visible" => element,
-        None => return ready::refuse("has nothing to scroll; a snapshot marks those that do as scrollable"),
-    };
-    let (moved_x, moved_y) = by(&scroller, x, y);
-    if (moved_x - x).abs() + (moved_y - y).abs() >= 2.0 {
-        let how_far = format!(" after x={}, y={}", moved_x.round() as i64, moved_y.round() as i64);
-        let how_far = if cx.permit.may_quote() { &how_far } else { "" };
-        let message = format!("scrolling stopped{how_far}; a part of the page may scroll on its own");
-        cx.notices.push(Notice { kind: NoticeKind::ValueDiffers, message });
-    }
-    Ok(true)
+    let scrolls = |element: &Element| has_overflow(element) && tree::style(element, "overflow") != "visible";
+    page.and_then(|page| page.scrolling_element()).or_else(|| Some(element).filter(scrolls))
 }
 
 /// `position` is `start`, `center`, `end` or `nearest`.

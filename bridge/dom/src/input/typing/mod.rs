@@ -1,22 +1,17 @@
 //! Typing into fields and editors.
 
-pub mod choice;
-pub mod commit;
-pub mod editing;
 mod format;
 mod plain;
 mod rich;
 
-use dombridge_protocol::Result;
-use dombridge_protocol::catalogue::interaction::TypeText;
+use dombridge_protocol::{Locator, Result};
 use web_sys::Element;
 
-use super::hand::Hand;
-use super::place::Place;
-use super::{ready, scroll};
+use super::defaults::place::Place;
+use super::defaults::{choice, editing};
+use super::{commit, ready, scroll};
 use crate::context::Context;
 use crate::guard::scope::Gesture;
-use crate::guard::secrets;
 use crate::node::clock;
 use crate::node::native::Native;
 use crate::node::props::Props;
@@ -26,54 +21,85 @@ use crate::node::visible;
 const FIELD: &str = "textarea,select,[contenteditable]:not([contenteditable=false]),input:not([type=hidden],\
     [type=checkbox],[type=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file])";
 
-pub async fn type_text(cx: &mut Context<'_>, TypeText { selector, text, clear }: TypeText) -> Result<bool> {
-    let (field, option) = ready::when(cx, &selector, Gesture::Point, |element| {
-        let Some(field) = field_of(&element) else {
-            return ready::shown(&element).and(ready::enabled(&element)).map(|()| None);
-        };
-        cx.admit(&field, Gesture::Point)?;
-        ready::shown(&field).and(ready::enabled(&field)).and(writable(&field))?;
-        let option =
-            (field.dom_local_name() == "select").then(|| choice::find(cx, &field, &text)).transpose()?;
-        Ok(Some((field, option)))
-    })
-    .await?
-    .map_or_else(|| ready::refuse("takes no text; pick a field or an editor, or use click"), Ok)?;
+/// An element that is ready for a text.
+pub enum Field {
+    Select {
+        select: Element,
+        option: Element,
+    },
+    /// Editable content, or a part of it.
+    Rich(Element),
+    /// An input or a textarea.
+    Plain(Element),
+}
 
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let is_picked = option.is_none() && !editing::takes_text(&field);
+impl Field {
+    /// Waits until the match is, or holds, a field that can take this text.
+    pub async fn ready(cx: &Context<'_>, selector: &Locator, text: &str) -> Result<Self> {
+        let found = ready::when(cx, selector, Gesture::Point, |element| {
+            let Some(field) = field_of(&element) else { return ready::operable(&element).map(|()| None) };
+            cx.admit(&field, Gesture::Point)?;
+            ready::operable(&field).and(writable(&field))?;
+            Ok(Some(match field.dom_local_name().as_str() {
+                "select" => Self::Select { option: choice::find(cx, &field, text)?, select: field },
+                _ if editing::is_rich(&field) => Self::Rich(field),
+                _ => Self::Plain(field),
+            }))
+        });
+        found
+            .await?
+            .map_or_else(|| ready::refuse("takes no text; pick a field or an editor, or use click"), Ok)
+    }
+
+    pub async fn fill(self, cx: &mut Context<'_>, text: &str, clear: bool) -> Result<()> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        match self {
+            Self::Select { select, option } => {
+                enter(cx, &select).await?;
+                choice::choose(cx, &select, &option, clear).await;
+            }
+            Self::Rich(part) => {
+                let host = enter(cx, &part).await?;
+                rich::write(cx, &host, &part, &text, clear).await;
+            }
+            Self::Plain(field) => fill_plain(cx, &field, &text, clear).await?,
+        }
+        Ok(())
+    }
+}
+
+async fn fill_plain(cx: &mut Context<'_>, field: &Element, text: &str, clear: bool) -> Result<()> {
+    let is_picked = !editing::takes_text(field);
     let kept = if clear || is_picked { String::new() } else { field.string("value") };
-    let wanted = format::checked(&field, kept + &text)?;
+    let wanted = format::checked(field, kept + text)?;
+    enter(cx, field).await?;
+    let place = Place::of(field);
+    if is_picked {
+        editing::set_value(cx, field, &wanted).await
+    } else {
+        plain::write(cx, field, text, clear).await?
+    }
+    commit::announce();
+    cx.let_page_react().await;
+    clock::next_task().await;
+    if let Some(field) = place.occupant(cx).filter(|field| field.string("value") != wanted) {
+        cx.report_value(&field, field.string("value"));
+    }
+    Ok(())
+}
 
-    let hand = &mut Hand::new(cx);
-    let host = tree::lineage(&field).take_while(editing::is_rich).last().unwrap_or_else(|| field.clone());
-    hand.cx.admit(&host, Gesture::Point)?;
-    scroll::reveal(&field, "nearest");
-    hand.focus(Some(&host)).await;
-    if hand.focused().as_ref() != Some(&host) {
+/// Focuses the field, or the editing host that it is part of, and gives that.
+async fn enter(cx: &Context<'_>, field: &Element) -> Result<Element> {
+    let host = tree::lineage(field).take_while(editing::is_rich).last().unwrap_or_else(|| field.clone());
+    cx.admit(&host, Gesture::Point)?;
+    scroll::reveal(field, "nearest");
+    cx.focus(Some(&host)).await;
+    if cx.focused().as_ref() != Some(&host) {
         return ready::refuse(
             "does not keep the focus; close the dialog that is open, or type where the focus went",
         );
     }
-    if let Some(option) = option {
-        choice::choose(hand, &field, &option, clear).await;
-    } else if editing::is_rich(&field) {
-        rich::write(hand, &host, &field, &text, clear).await;
-    } else {
-        let place = Place::of(&field);
-        if is_picked {
-            editing::set_value(hand, &field, &wanted).await
-        } else {
-            plain::write(hand, &field, &text, clear).await?
-        }
-        commit::announce();
-        hand.settle().await;
-        clock::next_task().await;
-        if let Some(field) = place.occupant(hand).filter(|field| field.string("value") != wanted) {
-            report_difference(hand, &field, field.string("value"));
-        }
-    }
-    Ok(true)
+    Ok(host)
 }
 
 /// The element itself, a label's control, or the only field in a wrapper, a component or a frame.
@@ -95,13 +121,4 @@ fn writable(field: &Element) -> Result<()> {
         return ready::refuse("is read-only; click it to see if the page offers a picker");
     }
     Ok(())
-}
-
-fn report_difference(hand: &mut Hand, field: &Element, value: String) {
-    let holds = if hand.cx.permit.may_quote() && !secrets::is_secret(field) {
-        format!("{}, which is not what was typed", ready::quote(value))
-    } else {
-        "another value than was typed".to_owned()
-    };
-    hand.differs(format!("the field now holds {holds}"));
 }

@@ -4,33 +4,33 @@ use dombridge_protocol::Result;
 use keyboard_types::Modifiers;
 use web_sys::Element;
 
-use super::editing::{self, Edit};
-use crate::input::hand::Hand;
-use crate::input::keys::{self, Chord};
+use crate::context::Context;
+use crate::input::chord::Chord;
+use crate::input::defaults::editing::{self, Edit};
 use crate::node::props::Props;
 
 /// Longer text goes in at once, as if pasted, but for its last key.
 const MOST_KEYSTROKES: usize = 40;
 
 /// Key by key, since masks, filters and suggestion lists listen for keys.
-pub async fn write(hand: &mut Hand<'_, '_>, field: &Element, text: &str, clear: bool) -> Result<()> {
+pub async fn write(cx: &mut Context<'_>, field: &Element, text: &str, clear: bool) -> Result<()> {
     let (mut text, old) = (text.to_owned(), field.string("value"));
     if clear || !editing::put_caret_at_end(field) {
         text.insert_str(0, if clear { "" } else { &old });
         editing::select_all(field);
     }
+    let mut keyboard = cx.keyboard();
     if text.is_empty() && clear {
-        keys::stroke(hand, &Chord::named("Backspace", Modifiers::empty()), Some(Edit::DeleteBackward))
-            .await?;
+        keyboard.edit(&Chord::named("Backspace", Modifiers::empty()), Edit::DeleteBackward).await?;
     }
     // Half a number is no number, and a framework would write its idea of that back.
     let is_number = field.string("type") == "number";
     for piece in if is_number { vec![text.trim()] } else { pieces(&text) } {
         // The focus may move on, as it does through the boxes of a code, but the text goes only into fields.
-        if piece.is_empty() || !hand.focused().is_some_and(|focused| editing::takes_text(&focused)) {
+        if piece.is_empty() || !keyboard.is_in_text() {
             break;
         }
-        keys::stroke(hand, &Chord::ending(piece), Some(Edit::Insert(piece))).await?;
+        keyboard.insert(piece).await?;
     }
     Ok(())
 }

@@ -2,22 +2,22 @@
 
 use web_sys::Element;
 
-use super::editing::{self, Edit};
-use crate::input::hand::Hand;
-use crate::input::keys::Chord;
-use crate::input::place::Place;
+use crate::context::Context;
+use crate::input::chord::Chord;
+use crate::input::defaults::editing::{self, Edit};
+use crate::input::defaults::place::Place;
 use crate::node::clock;
 use crate::node::native::Native;
 use crate::node::props::Props;
 use crate::node::text::collapsed;
 
 /// `part` is the editing `host` or an element in it.
-pub async fn write(hand: &mut Hand<'_, '_>, host: &Element, part: &Element, text: &str, clear: bool) {
+pub async fn write(cx: &mut Context<'_>, host: &Element, part: &Element, text: &str, clear: bool) {
     let (before, place) = (words(part), Place::of(host));
-    select(hand, host, part, clear).await;
-    insert(hand, host, text, clear).await;
+    select(cx, host, part, clear).await;
+    insert(cx, host, text, clear).await;
 
-    let Some(now) = &place.occupant(hand) else { return };
+    let Some(now) = &place.occupant(cx) else { return };
     let (host, part) = (now, if part == host { now } else { part });
     let (after, text) = (words(part), collapsed(text));
     let is_as_asked =
@@ -27,7 +27,7 @@ pub async fn write(hand: &mut Hand<'_, '_>, host: &Element, part: &Element, text
     let has_grown =
         part != host && text.starts_with(&after) && !after.is_empty() && words(host).contains(&text);
     if !(is_as_asked && part.dom_is_connected() || has_moved || has_grown) {
-        super::report_difference(hand, host, after);
+        cx.report_value(host, after);
     }
 }
 
@@ -39,7 +39,7 @@ fn words(element: &Element) -> String {
     if fixed.is_some_and(|fixed| text(&fixed) == all) { String::new() } else { all }
 }
 
-async fn select(hand: &mut Hand<'_, '_>, host: &Element, part: &Element, all: bool) {
+async fn select(cx: &mut Context<'_>, host: &Element, part: &Element, all: bool) {
     // An editor that is still drawing its last change, or has just got the focus, would put its own selection back.
     clock::next_task().await;
     if all {
@@ -51,29 +51,29 @@ async fn select(hand: &mut Hand<'_, '_>, host: &Element, part: &Element, all: bo
     if part == host {
         let shortcut = Chord::command(if all { "a" } else { "End" }).init(false);
         for kind in ["keydown", "keyup"] {
-            hand.send(host, "KeyboardEvent", kind, &shortcut).await;
+            cx.send(host, "KeyboardEvent", kind, &shortcut).await;
         }
     }
 }
 
 /// Line by line and without Enter, which would set off an editor's shortcuts or send a chat message.
-async fn insert(hand: &mut Hand<'_, '_>, host: &Element, text: &str, clear: bool) {
+async fn insert(cx: &mut Context<'_>, host: &Element, text: &str, clear: bool) {
     // No key in particular, since the editor would take that for the text.
     let key = Chord::ending("").init(false);
-    hand.send(host, "KeyboardEvent", "keydown", &key).await;
+    cx.send(host, "KeyboardEvent", "keydown", &key).await;
     if clear && text.split('\n').next() == Some("") {
-        editing::apply(hand, host, Edit::DeleteBackward).await;
+        editing::apply(cx, host, Edit::DeleteBackward).await;
     }
     for (index, line) in text.split('\n').enumerate() {
         if index > 0 {
             clock::next_task().await;
-            editing::apply(hand, host, Edit::NewParagraph).await;
+            editing::apply(cx, host, Edit::NewParagraph).await;
             clock::next_task().await;
         }
         if !line.is_empty() {
-            editing::apply(hand, host, Edit::Insert(line)).await;
+            editing::apply(cx, host, Edit::Insert(line)).await;
         }
     }
-    hand.send(host, "KeyboardEvent", "keyup", &key).await;
+    cx.send(host, "KeyboardEvent", "keyup", &key).await;
     clock::next_task().await;
 }

@@ -4,18 +4,19 @@ use dombridge_protocol::Result;
 use web_sys::Element;
 
 use super::controls::radio_group;
+use super::editing;
+use crate::context::Context;
 use crate::guard::scope::Gesture;
-use crate::input::hand::{FOCUSABLE, Hand};
+use crate::input::focus::FOCUSABLE;
 use crate::input::scroll;
-use crate::input::typing::editing;
 use crate::node::native::Native;
 use crate::node::props::Props;
 use crate::node::tree;
 use crate::node::walk::{Step, Walk};
 
 /// Past the last stop it starts again, since the browser's own controls are out of reach.
-pub async fn advance(hand: &mut Hand<'_, '_>, current: &Element, backwards: bool) -> Result<()> {
-    let document = &hand.cx.document;
+pub async fn advance(cx: &mut Context<'_>, current: &Element, backwards: bool) -> Result<()> {
+    let document = &cx.document;
     let modal =
         tree::closest(current, "dialog:modal").or_else(|| tree::descendants(document, "dialog:modal").pop());
     let Some(root) = modal.or_else(|| document.dom_document_element()) else { return Ok(()) };
@@ -26,9 +27,9 @@ pub async fn advance(hand: &mut Hand<'_, '_>, current: &Element, backwards: bool
     let after = stops.iter().position(|stop| stop == current).map_or(0, |index| index + 1);
     stops.rotate_left(after);
     for next in stops.iter().filter(|stop| *stop != current && is_stop_of_its_group(stop, current)) {
-        hand.cx.admit(next, Gesture::Point)?;
-        let has_moved = hand.focus(Some(next)).await;
-        if hand.focused().as_ref() == Some(next) {
+        cx.admit(next, Gesture::Point)?;
+        let has_moved = cx.focus(Some(next)).await;
+        if cx.focused().as_ref() == Some(next) {
             scroll::reveal(next, "nearest");
             if next.dom_local_name() == "input" {
                 editing::select_all(next);

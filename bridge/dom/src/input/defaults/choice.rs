@@ -4,11 +4,11 @@ use dombridge_protocol::{Code, Result, excerpt};
 use web_sys::Element;
 
 use super::editing;
+use super::place::Place;
 use crate::context::Context;
 use crate::guard::secrets;
-use crate::input::hand::Hand;
-use crate::input::place::Place;
 use crate::input::ready;
+use crate::input::report::quote;
 use crate::node::clock;
 use crate::node::props::{self, Props, assign, items};
 use crate::node::text::collapsed;
@@ -41,8 +41,7 @@ pub fn find(cx: &Context, select: &Element, text: &str) -> Result<Element> {
     if !secrets::is_secret(select) {
         asked = format!("the label or value \"{}\"", excerpt(text));
         if cx.permit.may_quote() && !options.is_empty() {
-            let labels: Vec<_> =
-                options.iter().take(MOST_NAMED).map(|it| ready::quote(option_label(it))).collect();
+            let labels: Vec<_> = options.iter().take(MOST_NAMED).map(|it| quote(option_label(it))).collect();
             advice = format!(
                 "one of {}{}",
                 labels.join(", "),
@@ -53,17 +52,17 @@ pub fn find(cx: &Context, select: &Element, text: &str) -> Result<Element> {
     Err(Code::NoMatch.error(format!("no option has {asked}; use {advice}")))
 }
 
-pub async fn click(hand: &mut Hand<'_, '_>, option: &Element) -> Result<bool> {
+pub async fn click(cx: &mut Context<'_>, option: &Element) -> Result<bool> {
     let Some(select) = tree::closest(option, "select") else {
         return ready::refuse("is in no select; pick another");
     };
-    hand.focus(Some(&select)).await;
-    choose(hand, &select, option, true).await;
-    hand.send(option, "PointerEvent", "click", &props::options(&[])).await;
+    cx.focus(Some(&select)).await;
+    choose(cx, &select, option, true).await;
+    cx.send(option, "PointerEvent", "click", &props::options(&[])).await;
     Ok(true)
 }
 
-pub async fn choose(hand: &mut Hand<'_, '_>, select: &Element, option: &Element, alone: bool) {
+pub async fn choose(cx: &mut Context<'_>, select: &Element, option: &Element, alone: bool) {
     let chosen = |select: &Element| items::<Element>(&select.prop("selectedOptions"));
     let (before, value) = (chosen(select), option.string("value"));
     if alone {
@@ -75,11 +74,11 @@ pub async fn choose(hand: &mut Hand<'_, '_>, select: &Element, option: &Element,
         return;
     }
     let place = Place::of(select);
-    editing::announce_choice(hand, select).await;
+    editing::announce_choice(cx, select).await;
     clock::next_task().await;
-    let Some(select) = &place.occupant(hand) else { return };
+    let Some(select) = &place.occupant(cx) else { return };
     if !chosen(select).iter().any(|option| option.string("value") == value) {
         let labels: Vec<_> = chosen(select).iter().map(option_label).collect();
-        super::report_difference(hand, select, labels.join(", "));
+        cx.report_value(select, labels.join(", "));
     }
 }

@@ -2,7 +2,7 @@
 
 use web_sys::{Element, Node};
 
-use super::hand::Hand;
+use crate::context::Context;
 use crate::node::native::Native;
 use crate::node::refs;
 use crate::node::tree;
@@ -24,7 +24,7 @@ impl Place {
     }
 
     /// The field, or what stands in its place. Tells the caller if there is neither.
-    pub fn occupant(&self, hand: &mut Hand) -> Option<Element> {
+    pub fn occupant(&self, cx: &mut Context) -> Option<Element> {
         if refs::is_in_page(&self.field) {
             return Some(self.field.clone());
         }
@@ -33,7 +33,7 @@ impl Place {
         let rank = self.peers.iter().position(|peer| *peer == self.field);
         let found = rank.filter(|_| peers.len() == self.peers.len()).and_then(|rank| peers.get(rank));
         if found.is_none() {
-            hand.differs(
+            cx.differs(
                 "the page has removed or replaced the field, so its value is unknown; take a new snapshot"
                     .to_owned(),
             );

@@ -4,13 +4,13 @@ use dombridge_protocol::Result;
 use keyboard_types::Modifiers;
 use web_sys::Element;
 
-use super::{Chord, caret, controls, tab_order};
+use super::activation::{self, Validation, activate};
+use super::editing::{self, Edit};
+use super::{caret, controls, tab_order};
+use crate::context::Context;
 use crate::guard::scope::Gesture;
-use crate::input::activation::{self, Validation, activate};
-use crate::input::hand::Hand;
-use crate::input::scroll;
-use crate::input::typing::commit;
-use crate::input::typing::editing::{self, Edit};
+use crate::input::chord::Chord;
+use crate::input::{commit, scroll};
 use crate::node::native::Native;
 use crate::node::props::{Props, options};
 use crate::node::text::BUTTON_INPUT;
@@ -35,41 +35,39 @@ fn submits(target: &Element, chord: &Chord) -> bool {
 }
 
 /// Fails, before any event is sent, if the key would reach further than the caller may.
-pub fn check(hand: &Hand, target: &Element, chord: &Chord) -> Result<()> {
+pub fn check(cx: &Context, target: &Element, chord: &Chord) -> Result<()> {
     if clicks(target, chord) {
-        hand.cx.admit(target, Gesture::Activate)?;
+        cx.admit(target, Gesture::Activate)?;
         activation::check(target)?;
     } else if submits(target, chord) {
-        hand.cx.admit(target, Gesture::Submit)?;
+        cx.admit(target, Gesture::Submit)?;
     }
     Ok(())
 }
 
-pub async fn on_key_up(hand: &mut Hand<'_, '_>, target: &Element, chord: &Chord) -> Result<()> {
+pub async fn on_up(cx: &mut Context<'_>, target: &Element, chord: &Chord) -> Result<()> {
     if chord.key == " " && clicks(target, chord) {
-        activate(hand, target, &chord.init(false)).await
+        activate(cx, target, &chord.init(false)).await
     } else {
         Ok(())
     }
 }
 
-pub async fn on_key_down(hand: &mut Hand<'_, '_>, target: &Element, chord: &Chord) -> Result<()> {
+pub async fn on_down(cx: &mut Context<'_>, target: &Element, chord: &Chord) -> Result<()> {
     match chord.key.as_str() {
         " " if clicks(target, chord) => {}
-        _ if clicks(target, chord) => activate(hand, target, &chord.init(false)).await?,
-        _ if submits(target, chord) => submit(hand, target).await?,
-        "Tab" if !chord.is_shortcut() => {
-            tab_order::advance(hand, target, chord.has(Modifiers::SHIFT)).await?
-        }
-        "Escape" => dismiss(hand, target).await?,
-        _ if controls::steer(hand, target, chord).await? => {}
-        _ if editing::takes_text(target) => edit(hand, target, chord).await,
+        _ if clicks(target, chord) => activate(cx, target, &chord.init(false)).await?,
+        _ if submits(target, chord) => submit(cx, target).await?,
+        "Tab" if !chord.is_shortcut() => tab_order::advance(cx, target, chord.has(Modifiers::SHIFT)).await?,
+        "Escape" => dismiss(cx, target).await?,
+        _ if controls::steer(cx, target, chord).await? => {}
+        _ if editing::takes_text(target) => edit(cx, target, chord).await,
         _ => move_page(target, chord),
     }
     Ok(())
 }
 
-async fn edit(hand: &mut Hand<'_, '_>, field: &Element, chord: &Chord) {
+async fn edit(cx: &mut Context<'_>, field: &Element, chord: &Chord) {
     let (is_command, is_shifted) =
         (chord.has(Modifiers::CONTROL | Modifiers::META), chord.has(Modifiers::SHIFT));
     let edit = match chord.key.to_ascii_lowercase().as_str() {
@@ -77,7 +75,7 @@ async fn edit(hand: &mut Hand<'_, '_>, field: &Element, chord: &Chord) {
         "z" if is_command && !is_shifted => Edit::Undo,
         "z" | "y" if is_command => Edit::Redo,
         "c" | "x" | "v" if is_command => {
-            return hand.differs("keys do not reach the clipboard; use type to enter text".to_owned());
+            return cx.differs("keys do not reach the clipboard; use type to enter text".to_owned());
         }
         "backspace" => Edit::DeleteBackward,
         "delete" => Edit::DeleteForward,
@@ -88,20 +86,20 @@ async fn edit(hand: &mut Hand<'_, '_>, field: &Element, chord: &Chord) {
         _ => return caret::step(field, chord),
     };
     if field.flag("readOnly") {
-        return hand.differs("the field is read-only, so the key has not changed it".to_owned());
+        return cx.differs("the field is read-only, so the key has not changed it".to_owned());
     }
     if chord.is_shortcut() && matches!(edit, Edit::DeleteBackward | Edit::DeleteForward) {
         let towards = if matches!(edit, Edit::DeleteBackward) { "ArrowLeft" } else { "ArrowRight" };
         caret::step(field, &Chord::named(towards, Modifiers::CONTROL | Modifiers::SHIFT));
     }
-    editing::apply(hand, field, edit).await;
+    editing::apply(cx, field, edit).await;
 }
 
 /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#implicit-submission>
-async fn submit(hand: &mut Hand<'_, '_>, field: &Element) -> Result<()> {
-    hand.cx.admit(field, Gesture::Submit)?;
+async fn submit(cx: &mut Context<'_>, field: &Element) -> Result<()> {
+    cx.admit(field, Gesture::Submit)?;
     commit::announce();
-    hand.settle().await;
+    cx.let_page_react().await;
     let Some(form) = field.object::<Element>("form") else { return Ok(()) };
     let mut controls = tree::descendants(&form.dom_get_root_node(), "button,input");
     controls.retain(|control| control.object("form").as_ref() == Some(&form));
@@ -113,14 +111,14 @@ async fn submit(hand: &mut Hand<'_, '_>, field: &Element) -> Result<()> {
     };
     match controls.iter().find(|control| matches!(control.string("type").as_str(), "submit" | "image")) {
         Some(button) if tree::is(button, ":disabled") => {
-            hand.differs("the form was not submitted, because its submit button is disabled".to_owned());
+            cx.differs("the form was not submitted, because its submit button is disabled".to_owned());
         }
-        Some(button) => activate(hand, button, &options(&[])).await?,
+        Some(button) => activate(cx, button, &options(&[])).await?,
         None if controls.iter().filter(is_line).count() <= 1 => {
-            let validation = Validation::watch(field);
+            let validation = Validation::listen(field);
             form.invoke("requestSubmit", &[]);
-            hand.settle().await;
-            validation.report(hand);
+            cx.let_page_react().await;
+            validation.report(cx);
         }
         None => {}
     }
@@ -128,9 +126,9 @@ async fn submit(hand: &mut Hand<'_, '_>, field: &Element) -> Result<()> {
 }
 
 /// Closes the topmost popover, or else the modal dialog.
-async fn dismiss(hand: &mut Hand<'_, '_>, target: &Element) -> Result<()> {
+async fn dismiss(cx: &mut Context<'_>, target: &Element) -> Result<()> {
     let topmost = |selector| {
-        let roots = [target.dom_get_root_node(), hand.cx.document.clone().into()];
+        let roots = [target.dom_get_root_node(), cx.document.clone().into()];
         roots.iter().find_map(|root| tree::descendants(root, selector).pop())
     };
     let popover = topmost(":popover-open:not([popover=manual i])").map(|popover| (popover, "hidePopover"));
@@ -139,9 +137,9 @@ async fn dismiss(hand: &mut Hand<'_, '_>, target: &Element) -> Result<()> {
     let dialog =
         || dialog().filter(|dialog| !tree::is(dialog, "[closedby=none i]")).map(|it| (it, "requestClose"));
     if let Some((layer, method)) = popover.or_else(dialog) {
-        hand.cx.admit(&layer, Gesture::Point)?;
+        cx.admit(&layer, Gesture::Point)?;
         layer.invoke(method, &[]);
-        hand.settle().await;
+        cx.let_page_react().await;
     }
     Ok(())
 }

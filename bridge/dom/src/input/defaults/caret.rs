@@ -3,8 +3,8 @@
 use keyboard_types::Modifiers;
 use web_sys::Element;
 
-use super::Chord;
-use crate::input::typing::editing;
+use super::editing;
+use crate::input::chord::Chord;
 use crate::node::native::Native;
 use crate::node::props::Props;
 

@@ -3,11 +3,11 @@
 use dombridge_protocol::Result;
 use web_sys::Element;
 
-use super::Chord;
+use super::activation::activate;
+use super::{choice, editing};
+use crate::context::Context;
 use crate::guard::scope::Gesture;
-use crate::input::activation::activate;
-use crate::input::hand::Hand;
-use crate::input::typing::{choice, editing};
+use crate::input::chord::Chord;
 use crate::node::native::Native;
 use crate::node::props::{Props, options};
 use crate::node::tree;
@@ -15,14 +15,14 @@ use crate::node::visible;
 use crate::outline::option_label;
 
 /// False if the key means nothing to this element's value.
-pub async fn steer(hand: &mut Hand<'_, '_>, control: &Element, chord: &Chord) -> Result<bool> {
+pub async fn steer(cx: &mut Context<'_>, control: &Element, chord: &Chord) -> Result<bool> {
     if chord.is_shortcut() || control.flag("readOnly") || !tree::is(control, "input,select") {
         return Ok(false);
     }
     match (control.string("type").as_str(), chord.key.as_str()) {
         ("select-one" | "select-multiple", _) => {
             if let Some(option) = option_for(control, chord) {
-                choice::choose(hand, control, &option, true).await;
+                choice::choose(cx, control, &option, true).await;
             }
         }
         ("radio", key @ ("ArrowDown" | "ArrowRight" | "ArrowUp" | "ArrowLeft")) => {
@@ -31,16 +31,16 @@ pub async fn steer(hand: &mut Hand<'_, '_>, control: &Element, chord: &Chord) ->
                 group.reverse();
             }
             if let Some(next) = group.iter().skip_while(|radio| *radio != control).nth(1).or(group.first()) {
-                hand.cx.admit(next, Gesture::Activate)?;
-                hand.focus(Some(next)).await;
-                activate(hand, next, &options(&[])).await?;
+                cx.admit(next, Gesture::Activate)?;
+                cx.focus(Some(next)).await;
+                activate(cx, next, &options(&[])).await?;
             }
         }
-        ("number" | "range", "ArrowUp") | ("range", "ArrowRight") => step(hand, control, 1).await,
-        ("number" | "range", "ArrowDown") | ("range", "ArrowLeft") => step(hand, control, -1).await,
+        ("number" | "range", "ArrowUp") | ("range", "ArrowRight") => step(cx, control, 1).await,
+        ("number" | "range", "ArrowDown") | ("range", "ArrowLeft") => step(cx, control, -1).await,
         // A slider stops at its own limits.
-        ("range", "Home") => editing::set_value(hand, control, "-1e300").await,
-        ("range", "End") => editing::set_value(hand, control, "1e300").await,
+        ("range", "Home") => editing::set_value(cx, control, "-1e300").await,
+        ("range", "End") => editing::set_value(cx, control, "1e300").await,
         _ => return Ok(false),
     }
     Ok(true)
@@ -77,10 +77,10 @@ fn option_for(select: &Element, chord: &Chord) -> Option<Element> {
     .cloned()
 }
 
-async fn step(hand: &mut Hand<'_, '_>, control: &Element, steps: i32) {
+async fn step(cx: &mut Context<'_>, control: &Element, steps: i32) {
     let before = control.string("value");
     control.invoke(if steps > 0 { "stepUp" } else { "stepDown" }, &[]);
     if control.string("value") != before {
-        editing::announce_choice(hand, control).await;
+        editing::announce_choice(cx, control).await;
     }
 }

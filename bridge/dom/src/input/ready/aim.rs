@@ -19,10 +19,13 @@ const INNER_CONTROL: &str =
 /// Across a box, from its middle outwards.
 const STOPS: [f64; 5] = [0.5, 0.25, 0.75, 0.04, 0.96];
 
+#[derive(Clone)]
 pub struct Aim {
+    /// What the caller named.
+    pub element: Element,
     /// What gets the events: the element or a part of it.
-    pub target: Element,
-    /// In the viewport of the target's own document.
+    pub hit: Element,
+    /// In the viewport of the hit's own document.
     pub x: f64,
     pub y: f64,
 }
@@ -46,10 +49,9 @@ pub fn at(cx: &Context, element: &Element) -> Result<Aim> {
         _ if tree::style(element, "pointer-events") == "none" => {
             ready::refuse("takes no pointer events; close any menu or dialog that is open, or pick another")
         }
-        Some(obstacle) => ready::refuse(&format!(
-            "is covered by {}; close or move that first",
-            ready::describe(cx, &obstacle)
-        )),
+        Some(obstacle) => {
+            ready::refuse(&format!("is covered by {}; close or move that first", cx.describe(&obstacle)))
+        }
         None => ready::refuse("is outside the viewport, and scrolling does not reach it; open what holds it"),
     }
 }
@@ -116,18 +118,14 @@ fn search(element: &Element) -> std::result::Result<Aim, Option<Element>> {
         for (x, y) in STOPS.into_iter().flat_map(|y| STOPS.map(|x| (left + x * across, top + y * down))) {
             let Some(hit) = tree::element_at(&document, x, y) else { continue };
             let stands_in = is_own_host(&hit, element) || visible::image_of(element).as_ref() == Some(&hit);
-            let target = if stands_in { element.clone() } else { hit };
-            let blocker = if belongs(&target, whole) {
-                in_front_of_frames(element, x, y)
-            } else {
-                Some(target.clone())
-            };
+            let hit = if stands_in { element.clone() } else { hit };
+            let blocker =
+                if belongs(&hit, whole) { in_front_of_frames(element, x, y) } else { Some(hit.clone()) };
+            let aim = Aim { element: element.clone(), hit, x, y };
             match blocker {
                 Some(blocker) => obstacle = obstacle.or(Some(blocker)),
-                None if is_other_control(&target, element) => {
-                    second_best = second_best.or(Some(Aim { target, x, y }))
-                }
-                None => return Ok(Aim { target, x, y }),
+                None if is_other_control(&aim.hit, element) => second_best = second_best.or(Some(aim)),
+                None => return Ok(aim),
             }
         }
     }

@@ -7,11 +7,12 @@ use dombridge_protocol::Result;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
-use super::hand::Hand;
 use super::place::Place;
-use super::ready;
+use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::input::events::Listener;
+use crate::input::ready;
+use crate::input::report::quote;
 use crate::node::clock;
 use crate::node::native::Native;
 use crate::node::props::Props;
@@ -35,8 +36,8 @@ pub fn check(target: &Element) -> Result<()> {
     }
 }
 
-pub async fn activate(hand: &mut Hand<'_, '_>, target: &Element, init: &JsValue) -> Result<()> {
-    hand.cx.admit(target, Gesture::Activate)?;
+pub async fn activate(cx: &mut Context<'_>, target: &Element, init: &JsValue) -> Result<()> {
+    cx.admit(target, Gesture::Activate)?;
     let control = control(target);
     let was_checked = control.flag("checked");
     let toggles = tree::is(
@@ -44,13 +45,13 @@ pub async fn activate(hand: &mut Hand<'_, '_>, target: &Element, init: &JsValue)
         if was_checked { "input[type=checkbox]" } else { "input:is([type=checkbox],[type=radio])" },
     );
     let place = toggles.then(|| Place::of(&control));
-    let validation = Validation::watch(&control);
-    hand.send(target, "PointerEvent", "click", init).await;
-    validation.report(hand);
+    let validation = Validation::listen(&control);
+    cx.send(target, "PointerEvent", "click", init).await;
+    validation.report(cx);
     if let Some(place) = place {
         clock::next_task().await;
-        if place.occupant(hand).is_some_and(|control| control.flag("checked") == was_checked) {
-            hand.differs(
+        if place.occupant(cx).is_some_and(|control| control.flag("checked") == was_checked) {
+            cx.differs(
                 "the click has not changed the box; the page refused it, or changes it later".to_owned(),
             );
         }
@@ -65,7 +66,7 @@ pub struct Validation {
 }
 
 impl Validation {
-    pub fn watch(control: &Element) -> Self {
+    pub fn listen(control: &Element) -> Self {
         let first_invalid = Rc::new(RefCell::new(None));
         let found = Rc::clone(&first_invalid);
         let form = control.object::<Element>("form").filter(|form| !form.dom_has_attribute("novalidate"));
@@ -80,16 +81,16 @@ impl Validation {
         Self { first_invalid, _listener: listener }
     }
 
-    pub fn report(self, hand: &mut Hand) {
+    pub fn report(self, cx: &mut Context) {
         let Some(field) = self.first_invalid.take() else { return };
         let mut message = "the form was not submitted, because a field is not valid".to_owned();
-        if hand.cx.permit.may_quote() {
-            message.push_str(&format!(": {}", ready::describe(hand.cx, &field)));
+        if cx.permit.may_quote() {
+            message.push_str(&format!(": {}", cx.describe(&field)));
             // The browser's wording can quote the value.
             if !crate::guard::secrets::is_secret(&field) {
-                message.push_str(&format!(" says {}", ready::quote(field.string("validationMessage"))));
+                message.push_str(&format!(" says {}", quote(field.string("validationMessage"))));
             }
         }
-        hand.differs(message);
+        cx.differs(message);
     }
 }

@@ -1,16 +1,17 @@
 //! Waits briefly until an element can take an action, and says why if it cannot.
 
+mod aim;
+mod motion;
+
+pub use aim::Aim;
 use dombridge_protocol::{Code, Error, Locator, Result};
 use web_sys::Element;
 
 use crate::context::Context;
 use crate::guard::scope::Gesture;
-use crate::node::clock;
 use crate::node::native::Native;
-use crate::node::refs;
-use crate::node::text::{shortened, shown_text};
-use crate::node::tree;
-use crate::node::visible;
+use crate::node::props::Props;
+use crate::node::{clock, tree, visible};
 
 const PATIENCE_MS: f64 = 2000.0;
 const RETRY_MS: f64 = 25.0;
@@ -31,6 +32,41 @@ pub async fn when<T>(
             }
             outcome => return outcome,
         }
+    }
+}
+
+impl Context<'_> {
+    /// Waits until the pointer can land on the match, and says where.
+    pub async fn ready(&self, selector: &Locator, gesture: Gesture) -> Result<Aim> {
+        let mut stillness = motion::Stillness::default();
+        when(self, selector, gesture, |element| {
+            // The options of a closed select have no place on the page.
+            let is_option = element.dom_local_name() == "option";
+            let select = is_option.then(|| tree::closest(&element, "select")).flatten();
+            let mut aim_at = |part: &Element| {
+                shown(part)?;
+                if gesture == Gesture::Activate {
+                    enabled(&element)?;
+                }
+                stillness.check(part)?;
+                aim::at(self, part)
+            };
+            // A styled checkbox is often hidden, and its label drawn in its place.
+            let aim = aim_at(select.as_ref().unwrap_or(&element)).or_else(|error| {
+                let is_toggle = tree::is(&element, "input:is([type=checkbox],[type=radio])");
+                let label = is_toggle.then(|| element.prop("labels").object::<Element>("0")).flatten();
+                label.and_then(|label| aim_at(&label).ok()).ok_or(error)
+            })?;
+            if tree::is_frame(&aim.hit) {
+                return refuse("is a frame; take a snapshot and use a ref inside the frame");
+            }
+            if gesture == Gesture::Activate {
+                enabled(&aim.hit)?;
+            }
+            self.admit(&aim.hit, gesture)?;
+            Ok(Aim { element, ..aim })
+        })
+        .await
     }
 }
 
@@ -61,18 +97,7 @@ pub fn enabled(element: &Element) -> Result<()> {
     Ok(())
 }
 
-/// Names an element in an error, for a caller who may read the page.
-pub fn describe(cx: &Context, element: &Element) -> String {
-    if !cx.permit.may_quote() {
-        return "another element".to_owned();
-    }
-    let attribute = |name| Some(format!(" {name}={}", quote(element.dom_get_attribute(name)?)));
-    let attribute = ["id", "name", "class"].into_iter().find_map(attribute).unwrap_or_default();
-    let text = Some(shown_text(element, 400)).filter(|text| !text.is_empty());
-    let text = text.map(|text| format!(" {}", quote(text))).unwrap_or_default();
-    format!("<{}{attribute}>{text} {}", shortened(element.dom_local_name(), 40), refs::of(element))
-}
-
-pub fn quote(text: String) -> String {
-    crate::outline::quoted(&shortened(text, 80))
+/// Fails unless a person could work the element with the keyboard.
+pub fn operable(element: &Element) -> Result<()> {
+    shown(element).and_then(|()| enabled(element))
 }

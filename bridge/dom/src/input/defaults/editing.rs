@@ -4,9 +4,8 @@ use js_sys::Reflect;
 use wasm_bindgen::JsValue;
 use web_sys::{Element, Node, Selection};
 
-use super::commit;
-use crate::input::events;
-use crate::input::hand::Hand;
+use crate::context::Context;
+use crate::input::{commit, events};
 use crate::node::native::Native;
 use crate::node::props::{Props, options};
 use crate::node::tree;
@@ -39,7 +38,7 @@ pub fn is_rich(element: &Element) -> bool {
 }
 
 /// Carries out the edit at the caret of the focused element, unless the page takes it over.
-pub async fn apply(hand: &mut Hand<'_, '_>, focused: &Element, edit: Edit<'_>) {
+pub async fn apply(cx: &mut Context<'_>, focused: &Element, edit: Edit<'_>) {
     let (command, input_type, data) = match edit {
         Edit::Insert(text) => ("insertText", "insertText", Some(text)),
         Edit::NewLine => ("insertLineBreak", "insertLineBreak", None),
@@ -55,27 +54,27 @@ pub async fn apply(hand: &mut Hand<'_, '_>, focused: &Element, edit: Edit<'_>) {
     let init = options(&[("inputType", input_type.into()), ("data", data.clone())]);
     let proceeds = announces_itself || events::fire(focused, "InputEvent", "beforeinput", &init);
     // A command goes to whatever has the focus, which a listener may have moved.
-    if proceeds && hand.focused().as_ref() == Some(focused) {
+    if proceeds && cx.focused().as_ref() == Some(focused) {
         let before = focused.prop("value");
         focused.prop("ownerDocument").invoke("execCommand", &[command.into(), false.into(), data]);
         if focused.prop("value") != before {
             commit::note_edit(focused);
         }
     }
-    hand.settle().await;
+    cx.let_page_react().await;
 }
 
 /// Sets a value as a picker would. React watches the element's own setter, and would miss the change.
-pub async fn set_value(hand: &mut Hand<'_, '_>, field: &Element, value: &str) {
+pub async fn set_value(cx: &mut Context<'_>, field: &Element, value: &str) {
     if let Ok(prototype) = Reflect::get_prototype_of(field) {
         drop(Reflect::set_with_receiver(&prototype, &"value".into(), &value.into(), field));
     }
-    announce_choice(hand, field).await;
+    announce_choice(cx, field).await;
 }
 
-pub async fn announce_choice(hand: &mut Hand<'_, '_>, field: &Element) {
+pub async fn announce_choice(cx: &mut Context<'_>, field: &Element) {
     for kind in ["input", "change"] {
-        hand.send(field, "Event", kind, &options(&[])).await;
+        cx.send(field, "Event", kind, &options(&[])).await;
     }
 }
 

@@ -7,7 +7,7 @@ use wasm_bindgen::JsValue;
 use crate::node::props::{Props, options};
 
 /// Each modifier's flag, key and field in an event.
-pub const MODIFIERS: [(Modifiers, &str, &str); 4] = [
+const MODIFIERS: [(Modifiers, &str, &str); 4] = [
     (Modifiers::CONTROL, "Control", "ctrlKey"),
     (Modifiers::ALT, "Alt", "altKey"),
     (Modifiers::SHIFT, "Shift", "shiftKey"),
@@ -54,10 +54,11 @@ impl Chord {
         let (mut rest, mut modifiers) = (text, Modifiers::empty());
         while let Some((held, others)) = rest.split_once('+').filter(|(held, _)| !held.is_empty()) {
             let held = canonical(held).ok_or_else(unknown)?.to_string();
-            modifiers |= MODIFIERS.iter().find(|(_, key, _)| *key == held).ok_or_else(unknown)?.0;
+            modifiers |= Some(flag_of(&held)).filter(|flag| !flag.is_empty()).ok_or_else(unknown)?;
             rest = others;
         }
         let key = canonical(rest).ok_or_else(unknown)?;
+        modifiers |= flag_of(&key.to_string());
         let mut chord =
             Self { is_character: matches!(key, Key::Character(_)), key: key.to_string(), modifiers };
         if chord.is_character && chord.has(Modifiers::SHIFT) {
@@ -87,6 +88,11 @@ impl Chord {
             Some(last) => Self { key: last.into(), modifiers: Modifiers::empty(), is_character: true },
             None => Self::named("Unidentified", Modifiers::empty()),
         }
+    }
+
+    /// The modifiers that go down before the key, which may be one itself.
+    pub fn held(&self) -> Modifiers {
+        self.modifiers - flag_of(&self.key)
     }
 
     pub fn has(&self, modifiers: Modifiers) -> bool {
@@ -136,6 +142,22 @@ impl Chord {
     }
 }
 
+/// Empty for a key that is no modifier.
+fn flag_of(key: &str) -> Modifiers {
+    MODIFIERS.iter().find(|(_, name, _)| *name == key).map_or(Modifiers::empty(), |(flag, ..)| *flag)
+}
+
+/// Each of these modifiers in the order of pressing: its key as it goes down, and as it comes up again.
+pub fn modifier_keys(modifiers: Modifiers) -> Vec<(Chord, Chord)> {
+    let mut held = Modifiers::empty();
+    let pressed = MODIFIERS.iter().filter(|(flag, ..)| modifiers.contains(*flag));
+    let both_ways = |(flag, key, _): &(Modifiers, &str, &str)| {
+        held |= *flag;
+        (Chord::named(key, held), Chord::named(key, held - *flag))
+    };
+    pressed.map(both_ways).collect()
+}
+
 /// Also takes the spellings that people and other tools use, such as `ctrl`, `Esc` and `ENTER`.
 fn canonical(name: &str) -> Option<Key> {
     let name =
@@ -176,6 +198,20 @@ mod tests {
             assert_eq!((chord.key.as_str(), chord.modifiers), (key, modifiers), "{text}");
             assert_eq!(chord.codes(), (code.to_owned(), key_code), "{text}");
         }
+    }
+
+    #[test]
+    fn modifiers_go_down_in_order_and_are_held_once() {
+        let (control, both) = (Modifiers::CONTROL, Modifiers::CONTROL | Modifiers::SHIFT);
+        assert_eq!(
+            modifier_keys(Chord::parse("Shift+Control+a").unwrap().held()),
+            [
+                (Chord::named("Control", control), Chord::named("Control", Modifiers::empty())),
+                (Chord::named("Shift", both), Chord::named("Shift", control)),
+            ]
+        );
+        let chord = Chord::parse("Control+Shift").unwrap();
+        assert_eq!((chord.modifiers, chord.held()), (both, control));
     }
 
     #[test]

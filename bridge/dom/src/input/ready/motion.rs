@@ -33,13 +33,13 @@ const MOVING_PROPERTIES: &[&str] = &[
 ];
 
 #[derive(Default)]
-pub struct Watch {
+pub struct Stillness {
     /// The element's middle, and the time of the frame in which it was first seen there.
     resting: Option<(f64, f64, f64)>,
 }
 
-impl Watch {
-    pub fn still(&mut self, element: &Element) -> Result<()> {
+impl Stillness {
+    pub fn check(&mut self, element: &Element) -> Result<()> {
         let document = element.prop("ownerDocument");
         // A background tab draws no frames to compare.
         if document.flag("hidden") || !tree::lineage(element).any(|around| is_animated(&around)) {
