@@ -57,8 +57,7 @@ async def report(stage: str, text: str) -> None:
 def code_so_far(reply: str) -> str:
     """The `code` argument of a call that is still being written, or else the reply as it is."""
     found = re.search(r'"code"\s*:\s*"((?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*)', reply)
-    text: str = json.loads(f'"{found[1]}"', strict=False) if found else reply
-    return text.encode(errors="ignore").decode()
+    return str(json.loads(f'"{found[1]}"', strict=False)) if found else reply
 
 
 def read_call(reply: str, is_cut: bool) -> tuple[str, str]:
@@ -97,7 +96,7 @@ async def write(model: llm.Model, messages: list[dict[str, str]]) -> tuple[str, 
             await dom.set_text("#code", code_so_far(reply))
     except DomError as error:
         # A reply that misses the schema is still worth reading, for a better reason and a repair.
-        if "did not keep to the schema" not in str(error):
+        if not hasattr(error, "answer"):
             raise
         return reply, False
     # Only a reply that was cut is not held to the schema.

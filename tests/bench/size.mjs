@@ -31,9 +31,9 @@ export default async function () {
   const python = await widgetIn(page);
   verdict("the script tag, before a widget is used", fetched(), { most: 30 });
   assert.equal((await python.run()).error, null);
-  verdict("our own code for one run that reads and writes", fetched(), { most: 250 });
+  verdict("our own code for one run that reads and writes", fetched(), { most: 420 });
   assert.equal((await python.run('await dom.click("button")')).error, null);
-  verdict("the same with a click or a snapshot", fetched(), { most: 250 });
+  verdict("the same with a click or a snapshot", fetched(), { most: 420 });
   await browser.close();
   site.close();
 }

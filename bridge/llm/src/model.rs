@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dombridge_protocol::catalogue::model::{Loaded, Processor};
+use dombridge_protocol::catalogue::model::{Loaded, Processor, Said};
 use dombridge_protocol::{Code, Error, NoticeKind, Result};
 use serde_json::Value;
 
@@ -43,24 +43,25 @@ impl<'a> Model<'a> {
         Ok(engine.loaded.clone())
     }
 
-    pub async fn chat(&self, prompt: &Prompt, stream: Option<&Writer>) -> Result<String> {
+    pub async fn chat(&self, prompt: &Prompt, stream: Option<&Writer>) -> Result<Said> {
         let pass_on = |piece: &str, _: &str| {
             stream.iter().for_each(|stream| stream.write(piece));
             true
         };
         let answer = self.generate(prompt, pass_on).await?;
         let max_tokens = prompt.sampling.max_tokens;
-        match answer.ending(max_tokens) {
-            Ending::Complete => self.hold_to_schema(&answer.text, prompt)?,
+        let misfit = match answer.ending(max_tokens) {
+            Ending::Complete => self.hold_to_schema(&answer.text, prompt).err(),
             Ending::AtMaxTokens => {
                 let most = max_tokens.unwrap_or_default();
                 self.caller.notice(NoticeKind::Cut, format!("the answer ends at max_tokens={most}"));
+                None
             }
             Ending::ContextFull => return Err(overflow("the answer did not fit after the messages")),
             Ending::Filtered => return Err(filtered()),
             Ending::BrokenOff => return Err(self.broken_off()),
-        }
-        Ok(answer.text)
+        };
+        Ok(Said { text: answer.text, misfit })
     }
 
     /// `goes_on` sees each piece and the text so far, and may end the answer early.

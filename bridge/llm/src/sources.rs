@@ -14,7 +14,6 @@ pub enum Source {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct File {
     pub url: String,
     pub sha256: Option<String>,
@@ -25,7 +24,6 @@ pub struct File {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Endpoint {
     pub endpoint: String,
     pub model: String,
@@ -138,16 +136,30 @@ fn is_address(name: &str) -> bool {
     name.contains("://") || name.starts_with(['/', '.']) || name.contains(".gguf")
 }
 
-fn configured(entry: &Value) -> std::result::Result<Source, String> {
-    // serde quotes a value of the wrong type, and that value may be a key.
-    let describe = |cause: serde_json::Error| match cause.to_string() {
-        text if text.starts_with("invalid") => "a value has the wrong type".to_owned(),
-        text => text,
-    };
-    if entry.get("endpoint").is_some() {
-        return Endpoint::deserialize(entry).map(Source::Endpoint).map_err(describe);
+/// serde's own error quotes a value of the wrong type, and that value may be a key. So the names are checked first,
+/// and whatever serde finds after that is a wrong type.
+fn read<'a, T: Deserialize<'a>>(
+    entry: &'a Value,
+    required: &[&str],
+    optional: &[&str],
+) -> std::result::Result<T, String> {
+    if let Some(fields) = entry.as_object() {
+        let known = [required, optional].concat();
+        if let Some(unknown) = fields.keys().find(|name| !known.contains(&name.as_str())) {
+            return Err(format!("unknown field `{unknown}`, expected one of `{}`", known.join("`, `")));
+        }
+        if let Some(missing) = required.iter().find(|&&name| !fields.contains_key(name)) {
+            return Err(format!("missing field `{missing}`"));
+        }
     }
-    let mut file = File::deserialize(entry).map_err(describe)?;
+    T::deserialize(entry).map_err(|_| "a value has the wrong type".to_owned())
+}
+
+fn configured(entry: &Value) -> std::result::Result<Source, String> {
+    if entry.get("endpoint").is_some() {
+        return read(entry, &["endpoint", "model"], &["key"]).map(Source::Endpoint);
+    }
+    let mut file: File = read(entry, &["url"], &["sha256", "context"])?;
     file.sha256 = file.sha256.map(|digest| digest.to_ascii_lowercase());
     let is_digest = |text: &String| text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     if !file.sha256.as_ref().is_none_or(is_digest) {
@@ -193,6 +205,7 @@ mod tests {
     fn a_faulty_entry_is_explained_without_its_values() {
         for (entry, fault) in [
             (json!("secret"), "wrong type"),
+            (json!({"url": "/m", "context": "secret"}), "wrong type"),
             (json!({}), "missing field `url`"),
             (json!({"endpoint": "/v1", "model": "m", "apiKey": "secret"}), "unknown field `apiKey`"),
             (json!({"url": "/m", "sha256": "secret"}), "64 hexadecimal"),

@@ -1,7 +1,7 @@
 // `<dombridge-python>`. It draws itself at once, and loads nothing until it is near the viewport or used.
-import { attachRoot } from "#bridge/widget/js/host.ts";
-import { recallSnapshot } from "#bridge/widget/js/snapshot.ts";
+import { attachRoot } from "#bridge/widget/js/elements.ts";
 import { VIEW_CSS, View } from "#bridge/widget/js/view.ts";
+import { recallSnapshot } from "#bridge/widget/js/worker/snapshot.ts";
 import type { Runner } from "#build/bindings/page.js";
 import { type CodedError, coded, createRunner, loadCore, type RunResult, settings } from "./core.ts";
 import { pageScriptsRan, whenNear } from "./timing.ts";

@@ -9,7 +9,11 @@ async function load() {
   return llm;
 }
 
-export class Conversation {
+export function converse(request: string, terms: string): Conversation {
+  return new Conversation(request, terms);
+}
+
+class Conversation {
   readonly #stopped = Promise.withResolvers<void>();
   readonly #queue = new TransformStream<string, string>();
   readonly #writer = this.#queue.writable.getWriter();

@@ -2,7 +2,7 @@
 
 mod consent;
 mod device;
+mod embedder;
 mod gate;
-mod llm;
 mod options;
 mod runner;

@@ -11,13 +11,17 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
+use crate::consent::Consent;
+use crate::embedder::PageEmbedder;
 use crate::gate::PageGate;
 use crate::options::{Options, Setup};
 
-/// An interpreter and its rights. Widgets share one if their `session` and their options are the same.
+/// A session and its rights. Widgets share one if their `session` and their options are the same.
 struct Shared {
     name: Option<String>,
-    gate: Rc<PageGate>,
+    options: Rc<Options>,
+    consent: Rc<Consent>,
+    agent: Rc<Agent>,
     session: Rc<Session>,
 }
 
@@ -27,13 +31,16 @@ impl Shared {
     fn join(name: Option<String>, options: Options) -> Rc<Self> {
         NAMED.with_borrow_mut(|named| {
             named.retain(|shared| shared.strong_count() > 0);
-            let fits = |shared: &Rc<Self>| shared.name == name && shared.gate.options == options;
+            let fits = |shared: &Rc<Self>| shared.name == name && *shared.options == options;
             if let Some(shared) = named.iter().filter_map(Weak::upgrade).find(fits) {
                 return shared;
             }
-            let gate = Rc::new(PageGate { options, consent: Rc::default() });
-            let shared =
-                Rc::new(Self { name, session: Session::new(Agent::new(gate.clone(), gate.clone())), gate });
+            let (options, consent) = (Rc::new(options), Rc::<Consent>::default());
+            let agent = Agent::new(
+                Rc::new(PageGate { options: options.clone(), consent: consent.clone() }),
+                Rc::new(PageEmbedder { options: options.clone(), consent: consent.clone() }),
+            );
+            let shared = Rc::new(Self { name, options, consent, session: agent.new_session(), agent });
             named.extend(shared.name.is_some().then(|| Rc::downgrade(&shared)));
             shared
         })
@@ -74,7 +81,7 @@ impl Runner {
 
     #[wasm_bindgen(unchecked_return_type = "Promise<string>")]
     pub fn run(&self, code: String) -> Promise {
-        self.shared.gate.consent.forget_refusal();
+        self.shared.consent.forget_refusal();
         let job =
             Job { code, screen: self.screen.clone(), packages: self.packages.clone(), until_idle: false };
         let result = self.shared.session.run(job);
@@ -87,13 +94,13 @@ impl Runner {
 
     #[wasm_bindgen(js_name = closeAll)]
     pub fn close_all(&self) {
-        self.shared.session.agent().close();
+        self.shared.agent.close();
     }
 
     /// Calls a tool without Python. Resolves to the outcome.
     #[wasm_bindgen(unchecked_return_type = "Promise<string>")]
     pub fn call(&self, tool: String, args: &str) -> Promise {
-        self.shared.gate.consent.forget_refusal_after_gesture();
+        self.shared.consent.forget_refusal_after_gesture();
         let shared = Rc::downgrade(&self.shared);
         let args = serde_json::from_str(args)
             .map_err(|_| Code::InvalidArgument.error("pass the arguments as a flat object, by name"));
@@ -104,7 +111,7 @@ impl Runner {
                 previous.await.ok();
             }
             let _turn = catalogue::spec(&tool).filter(|tool| !tool.waits).map(|_| turn);
-            let agent = shared.upgrade().map(|shared| shared.session.agent().clone());
+            let agent = shared.upgrade().map(|shared| shared.agent.clone());
             let agent = agent.ok_or_else(|| Code::Stopped.error("this bridge was destroyed; create another"));
             let outcome: Outcome = async { agent?.call(Request { tool, args: args? }).await }.await;
             Ok(json(&outcome))

@@ -1,6 +1,6 @@
 // Where a widget's code is edited: a text area at first, and CodeMirror once that has loaded.
 import type { Editor } from "./editor.ts";
-import { element } from "./host.ts";
+import { element } from "./elements.ts";
 import type { Labels } from "./labels.ts";
 import { platform } from "./platform.ts";
 

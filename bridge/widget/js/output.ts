@@ -1,5 +1,5 @@
 // A widget's output. It keeps the end of a long one, and only ever inserts text as text.
-import { element } from "./host.ts";
+import { element } from "./elements.ts";
 
 /** A line weighs as much as 40 characters, since lines are what makes layout slow. */
 const LINE_WEIGHT = 40;

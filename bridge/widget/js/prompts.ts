@@ -1,5 +1,5 @@
 // Questions and notices that float over the page, where no tool reaches them.
-import { button, createHost, element, rememberFocus, whenRemoved } from "./host.ts";
+import { button, createHost, element, rememberFocus, whenRemoved } from "./elements.ts";
 import { labels } from "./labels.ts";
 import promptCss from "./prompts.css";
 import themeCss from "./theme.css";

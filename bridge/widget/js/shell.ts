@@ -1,5 +1,5 @@
-// The host of a widget that code opened: in the flow of the page, or in a modal dialog.
-import { button, createHost, element, rememberFocus, whenRemoved } from "./host.ts";
+// What holds a widget that code opened: in the flow of the page, or in a modal dialog.
+import { button, createHost, element, rememberFocus, whenRemoved } from "./elements.ts";
 import { labels } from "./labels.ts";
 import modalCss from "./modal.css";
 import { VIEW_CSS, View } from "./view.ts";

@@ -1,6 +1,6 @@
 // A widget's canvas: shows the worker's frames, and sends it the keys and the pointer.
 import type { Control, PointerInput } from "#worker/runtime/js/messages.ts";
-import { element } from "./host.ts";
+import { element } from "./elements.ts";
 
 /** Keys that the visitor needs for getting around, which a game sees but does not swallow. */
 const LEFT_TO_THE_BROWSER = /^(Tab|Escape|F\d+)$/;

@@ -2,7 +2,7 @@
 import type { PythonError } from "#bridge/page/js/tools.ts";
 import { CodeField } from "./code.ts";
 import editorCss from "./editor.css";
-import { button, element } from "./host.ts";
+import { button, element } from "./elements.ts";
 import { type Labels, labels } from "./labels.ts";
 import { Output } from "./output.ts";
 import { lineForm, type Question, setFraction } from "./prompts.ts";

@@ -1,15 +1,22 @@
 //! Runs Python for a caller and shows it, in a page and in a content script alike.
 
 mod agent;
+mod embedder;
+mod gate;
 mod opener;
-mod packages;
 pub mod prompt;
+mod run;
 mod screen;
+mod services;
 mod session;
 mod task;
 mod widget;
+mod worker;
 
-pub use agent::{Agent, Embedder, Gate};
+pub use agent::Agent;
+pub use embedder::{Conversation, Embedder};
+pub use gate::Gate;
+pub use run::{Job, RunResult};
 pub use screen::Screen;
-pub use session::{Job, RunResult, Session};
+pub use session::Session;
 pub use task::Task;

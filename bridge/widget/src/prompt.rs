@@ -33,7 +33,7 @@ extern "C" {
     pub fn german() -> bool;
 }
 
-#[wasm_bindgen(raw_module = "#bridge/widget/js/host.ts")]
+#[wasm_bindgen(raw_module = "#bridge/widget/js/elements.ts")]
 extern "C" {
     #[wasm_bindgen(js_name = shieldWith)]
     fn shield_with(protect: &Closure<dyn Fn(Element)>);
@@ -61,7 +61,7 @@ impl Drop for Question {
 }
 
 /// Only a real click or key press says yes.
-pub async fn confirm(question: &str, yes: &str, no: &str) -> bool {
+pub(crate) async fn confirm(question: &str, yes: &str, no: &str) -> bool {
     Question(show_confirm(question, yes, no)).answer().await.is_some()
 }
 
@@ -76,7 +76,7 @@ pub async fn announce_writes() {
 }
 
 /// A progress bar with a Cancel button.
-pub struct Progress(Question);
+pub(crate) struct Progress(Question);
 
 impl Progress {
     pub fn new(label: &str) -> Self {

@@ -1,8 +1,10 @@
+use dombridge_runtime::Stream;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::DocumentFragment;
 
 use crate::prompt::Prompt;
+use crate::run::{Ending, RunResult};
 
 #[wasm_bindgen]
 extern "C" {
@@ -13,7 +15,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(crate) fn begin(this: &Screen);
     #[wasm_bindgen(method)]
-    pub(crate) fn write(this: &Screen, kind: &str, text: &str);
+    fn write(this: &Screen, kind: &str, text: &str);
     /// A line in the output that the program did not print.
     #[wasm_bindgen(method)]
     pub fn note(this: &Screen, text: &str);
@@ -24,12 +26,25 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(crate) fn ask(this: &Screen, prompt: &str) -> Prompt;
     #[wasm_bindgen(method)]
-    pub(crate) fn finish(this: &Screen, result: &str, ending: &str);
+    fn finish(this: &Screen, result: &str, ending: &str);
     #[wasm_bindgen(method)]
     pub(crate) fn idle(this: &Screen, failed: bool);
 }
 
 impl Screen {
+    pub(crate) fn print(&self, stream: Stream, text: &str) {
+        self.write(if stream == Stream::Stdout { "stdout" } else { "stderr" }, text);
+    }
+
+    pub(crate) fn conclude(&self, result: &RunResult, ending: Ending) {
+        let ending = match ending {
+            Ending::Ended => "ended",
+            Ending::Lingers => "lingers",
+            Ending::Unstarted => "unstarted",
+        };
+        self.finish(&serde_json::to_string(result).unwrap_or_default(), ending);
+    }
+
     /// Markup is sanitized in every mode: a library's `_repr_html_` may hold data that nobody has checked.
     pub(crate) fn display(&self, mime: &str, data: String) {
         match mime {

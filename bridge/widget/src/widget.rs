@@ -12,12 +12,15 @@ use gloo_timers::future::TimeoutFuture;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-use crate::opener::Family;
-use crate::{Agent, Job, Screen, Session, Task};
+use crate::run::Job;
+use crate::screen::Screen;
+use crate::services::Family;
+use crate::session::Session;
+use crate::task::Task;
 
 const MOST_OPEN: usize = 100;
-/// Each interpreter takes some 50 MB.
-const MOST_INTERPRETERS: usize = 32;
+/// Each worker takes some 50 MB.
+const MOST_WORKERS: usize = 32;
 
 #[wasm_bindgen(raw_module = "#bridge/widget/js/shell.ts")]
 extern "C" {
@@ -60,15 +63,15 @@ pub(crate) fn make_room(for_a_run: bool) -> Result<()> {
     if sessions().len() >= MOST_OPEN {
         return full(MOST_OPEN, "open");
     }
-    if for_a_run { make_room_for_interpreter() } else { Ok(()) }
+    if for_a_run { make_room_for_worker() } else { Ok(()) }
 }
 
-/// An idle widget gives its interpreter up for it.
-fn make_room_for_interpreter() -> Result<()> {
+/// An idle widget gives its worker up for it.
+fn make_room_for_worker() -> Result<()> {
     let sessions = sessions();
-    let crowded = sessions.iter().filter(|session| session.has_interpreter()).count() >= MOST_INTERPRETERS;
+    let crowded = sessions.iter().filter(|session| session.has_worker()).count() >= MOST_WORKERS;
     if crowded && !sessions.iter().any(|session| session.retire()) {
-        return full(MOST_INTERPRETERS, "running");
+        return full(MOST_WORKERS, "running");
     }
     Ok(())
 }
@@ -95,7 +98,7 @@ pub(crate) struct Widget {
 }
 
 impl Widget {
-    pub fn new(agent: Rc<Agent>, code: &str, title: Option<&str>, show_code: bool) -> Result<Rc<Self>> {
+    pub fn new(session: Rc<Session>, code: &str, title: Option<&str>, show_code: bool) -> Result<Rc<Self>> {
         let this = Rc::new(RefCell::new(Weak::<Self>::new()));
         let target = this.clone();
         let _intents = Closure::new(move |intent: String| {
@@ -105,8 +108,8 @@ impl Widget {
         let shell = Shell::new(code, title, show_code, &_intents).map_err(refusal)?;
         let widget = Rc::new(Self {
             host: shell.host(),
-            family: agent.opener.family.clone(),
-            live: RefCell::new(Some(Live { shell, session: Session::new(agent), run: None, _intents })),
+            family: session.family().clone(),
+            live: RefCell::new(Some(Live { shell, session, run: None, _intents })),
             status: RefCell::new(Status { state: WidgetState::Idle, stdout: String::new(), error: None }),
             waiting: RefCell::default(),
         });
@@ -142,8 +145,8 @@ impl Widget {
     }
 
     pub fn restart(self: &Rc<Self>) {
-        if self.session().is_some_and(|session| !session.has_interpreter())
-            && let Err(error) = make_room_for_interpreter()
+        if self.session().is_some_and(|session| !session.has_worker())
+            && let Err(error) = make_room_for_worker()
         {
             self.live.borrow().as_ref().inspect(|live| live.shell.view().note(&error.to_string()));
             return;

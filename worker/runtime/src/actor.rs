@@ -3,7 +3,7 @@ use std::cell::OnceCell;
 use gloo_worker::{HandlerId, Registrable, Worker, WorkerScope};
 use wasm_bindgen::prelude::*;
 
-use crate::{Command, Postcard, Report, outbox};
+use crate::{Instruction, Postcard, Report, outbox};
 
 #[wasm_bindgen]
 extern "C" {
@@ -19,7 +19,7 @@ extern "C" {
 
 thread_local!(static PYTHON: OnceCell<Python> = const { OnceCell::new() });
 
-/// Tells the page that Python is ready. Until then gloo holds the page's commands back.
+/// Tells the page that Python is ready. Until then gloo holds the page's instructions back.
 pub fn serve(python: Python) {
     if PYTHON.with(|slot| slot.set(python)).is_ok() {
         Runtime::registrar().encoding::<Postcard>().register();
@@ -30,7 +30,7 @@ pub struct Runtime;
 
 impl Worker for Runtime {
     type Message = ();
-    type Input = Command;
+    type Input = Instruction;
     type Output = Vec<Report>;
 
     fn create(_: &WorkerScope<Self>) -> Self {
@@ -44,16 +44,16 @@ impl Worker for Runtime {
         outbox::connect(move |reports| scope.respond(page, reports));
     }
 
-    fn received(&mut self, _: &WorkerScope<Self>, command: Command, _: HandlerId) {
+    fn received(&mut self, _: &WorkerScope<Self>, instruction: Instruction, _: HandlerId) {
         PYTHON.with(|python| {
             let Some(python) = python.get() else { return };
-            match command {
-                Command::Run { code, packages } => {
+            match instruction {
+                Instruction::Run { code, packages } => {
                     outbox::renew_burst();
                     python.run(&code, packages);
                 }
-                Command::Answers(answers) => python.answer(&answers),
-                Command::Halt => python.halt(),
+                Instruction::Answers(answers) => python.answer(&answers),
+                Instruction::Halt => python.halt(),
             }
         });
         outbox::flush_if_urgent();

@@ -15,19 +15,19 @@ struct Key {
 }
 
 #[derive(Default)]
-pub struct Keyboard {
-    keys: Vec<Key>,
+pub struct Keys {
+    known: Vec<Key>,
     /// Whether the key went down, and its code.
     events: VecDeque<(bool, String)>,
 }
 
-impl Keyboard {
+impl Keys {
     fn key(&mut self, code: &str) -> &mut Key {
-        let index = self.keys.iter().position(|key| key.code == code).unwrap_or_else(|| {
-            self.keys.push(Key { code: code.to_owned(), held: false, polled: false, unseen_since: None });
-            self.keys.len() - 1
+        let index = self.known.iter().position(|key| key.code == code).unwrap_or_else(|| {
+            self.known.push(Key { code: code.to_owned(), held: false, polled: false, unseen_since: None });
+            self.known.len() - 1
         });
-        &mut self.keys[index]
+        &mut self.known[index]
     }
 
     pub fn set(&mut self, code: &str, down: bool, now: f64) {
@@ -45,7 +45,7 @@ impl Keyboard {
     }
 
     pub fn release_all(&mut self) {
-        for key in &mut self.keys {
+        for key in &mut self.known {
             key.unseen_since = None;
             if std::mem::take(&mut key.held) {
                 self.events.push_back((false, key.code.clone()));
@@ -70,22 +70,22 @@ mod tests {
 
     #[test]
     fn a_tap_between_two_polls_counts_once() {
-        let mut keyboard = Keyboard::default();
-        assert!(!keyboard.is_pressed("Space", 0.0));
-        keyboard.set("Space", true, 10.0);
-        keyboard.set("Space", false, 11.0);
-        assert!(keyboard.is_pressed("Space", 50.0));
-        assert!(!keyboard.is_pressed("Space", 100.0));
+        let mut keys = Keys::default();
+        assert!(!keys.is_pressed("Space", 0.0));
+        keys.set("Space", true, 10.0);
+        keys.set("Space", false, 11.0);
+        assert!(keys.is_pressed("Space", 50.0));
+        assert!(!keys.is_pressed("Space", 100.0));
     }
 
     #[test]
     fn repeats_are_no_events_and_blur_releases() {
-        let mut keyboard = Keyboard::default();
-        keyboard.set("KeyA", true, 0.0);
-        keyboard.set("KeyA", true, 30.0);
-        keyboard.release_all();
-        assert!(!keyboard.is_pressed("KeyA", 40.0));
-        let events: Vec<_> = std::iter::from_fn(|| keyboard.next_event()).collect();
+        let mut keys = Keys::default();
+        keys.set("KeyA", true, 0.0);
+        keys.set("KeyA", true, 30.0);
+        keys.release_all();
+        assert!(!keys.is_pressed("KeyA", 40.0));
+        let events: Vec<_> = std::iter::from_fn(|| keys.next_event()).collect();
         assert_eq!(events, [(true, "KeyA".to_owned()), (false, "KeyA".to_owned())]);
     }
 }

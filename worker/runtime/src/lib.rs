@@ -1,4 +1,4 @@
-//! The actor that hosts Pyodide in a worker, and what it and the page say to each other.
+//! The actor that runs Pyodide in a worker, and what it and the page say to each other.
 
 mod actor;
 mod backlog;
@@ -10,4 +10,4 @@ pub mod outbox;
 pub use actor::{Python, Runtime, serve};
 pub use backlog::{OUTPUT_BYTES, tail};
 pub use codec::Postcard;
-pub use messages::{Command, PendingCall, Report, Stream, Variable};
+pub use messages::{Instruction, PendingCall, Report, Stream, Variable};

@@ -1,14 +1,14 @@
-//! What the worker's glue and its Python call. `dombridge/_page/host.py` is the other side.
+//! What the worker's glue and its Python call. `dombridge/_page/runtime.py` is the other side.
 
 use std::cell::RefCell;
 
 use dombridge_protocol::catalogue::widget::PythonError;
-use dombridge_runtime::controls::Keyboard;
+use dombridge_runtime::controls::Keys;
 use dombridge_runtime::{PendingCall, Python, Report, Stream, Variable, outbox};
 use js_sys::Date;
 use wasm_bindgen::prelude::*;
 
-thread_local!(static KEYBOARD: RefCell<Keyboard> = RefCell::default());
+thread_local!(static KEYS: RefCell<Keys> = RefCell::default());
 
 fn main() {}
 
@@ -81,27 +81,27 @@ fn triples(fields: Vec<String>) -> impl Iterator<Item = [String; 3]> {
 
 #[wasm_bindgen]
 pub fn set_key(code: &str, down: bool) {
-    KEYBOARD.with_borrow_mut(|keyboard| keyboard.set(code, down, Date::now()));
+    KEYS.with_borrow_mut(|keys| keys.set(code, down, Date::now()));
 }
 
 #[wasm_bindgen]
 pub fn release_keys() {
-    KEYBOARD.with_borrow_mut(Keyboard::release_all);
+    KEYS.with_borrow_mut(Keys::release_all);
 }
 
 #[wasm_bindgen]
 pub fn forget_keys() {
-    KEYBOARD.take();
+    KEYS.take();
 }
 
 #[wasm_bindgen]
 pub fn is_pressed(code: &str) -> bool {
-    KEYBOARD.with_borrow_mut(|keyboard| keyboard.is_pressed(code, Date::now()))
+    KEYS.with_borrow_mut(|keys| keys.is_pressed(code, Date::now()))
 }
 
 /// Such as `down ArrowUp`.
 #[wasm_bindgen]
 pub fn next_key() -> Option<String> {
-    let (down, code) = KEYBOARD.with_borrow_mut(Keyboard::next_event)?;
+    let (down, code) = KEYS.with_borrow_mut(Keys::next_event)?;
     Some([if down { "down " } else { "up " }, &code].concat())
 }

@@ -2,8 +2,8 @@ use dombridge_protocol::catalogue::widget::PythonError;
 use serde::{Deserialize, Serialize};
 
 /// From the page to the worker.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Command {
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Instruction {
     /// With `packages`, Python asks the page for them before it runs the code.
     Run { code: String, packages: bool },
     /// JSON of a list of `[id, outcome]`, which only Python needs to parse.
@@ -13,7 +13,7 @@ pub enum Command {
 }
 
 /// From the worker to the page. Any Python can forge these, so none carries authority.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Report {
     Call(PendingCall),
     /// Python no longer waits for the call with this id.
@@ -36,7 +36,7 @@ pub enum Report {
     Crashed(String),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct PendingCall {
     pub id: u32,
     pub tool: String,
@@ -50,7 +50,7 @@ pub enum Stream {
     Stderr,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
     pub name: String,
     pub r#type: String,

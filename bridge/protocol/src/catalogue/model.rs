@@ -1,8 +1,6 @@
 use serde_json::{Map, Value};
 
-use crate::{Effect, Outcome, Spec};
-
-const PREFIX: &str = "llm.";
+use crate::{Effect, Error, Outcome, Spec};
 
 const fn plumbing(name: &'static str) -> Spec {
     Spec::new(name, Effect::None).waits()
@@ -23,7 +21,7 @@ tools! {
 
     /// The model's whole answer. `stream` is a name drawn at random, which no other caller can guess.
     Chat(stream: Option<String>, name: String, messages: Vec<Message>, sampling: Sampling, schema: Option<Map<String, Value>>)
-        -> String = plumbing("llm.chat");
+        -> Said = plumbing("llm.chat");
 
     /// What a running chat has written since the last call. Null once it has ended.
     Next(stream: String) -> Option<String> = plumbing("llm.next");
@@ -38,12 +36,6 @@ tools! {
         confirm: bool,
         sampling: Sampling,
     ) -> Move = plumbing("llm.act");
-}
-
-impl ModelCall {
-    pub fn handles(tool: &str) -> bool {
-        tool.starts_with(PREFIX)
-    }
 }
 
 /// What the models' wasm tells the page's wasm during a call.
@@ -76,6 +68,15 @@ record! {
         pub size: Option<u64>,
         pub cached: bool,
     }
+}
+
+/// A whole answer. One that misses its schema is no failure of the call, so that Python can tell the two apart.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Said {
+    pub text: String,
+    #[cfg_attr(feature = "schema", schemars(with = "Value"))]
+    pub misfit: Option<Error>,
 }
 
 choice! {

@@ -1,3 +1,4 @@
+use super::model::ModelCall;
 use crate::{Effect, Spec};
 
 tools! {
@@ -11,4 +12,17 @@ tools! {
     /// each package and of its file.
     LoadPackages(imports: Vec<String>, installed: Vec<String>) -> Vec<[String; 2]>
         = Spec::new("load_packages", Effect::None).waits();
+}
+
+/// Looks among all that a program may ask for: the tools, and the calls that its own widget serves.
+pub fn spec(name: &str) -> Option<&'static Spec> {
+    super::specs().chain(ProgramCall::SPECS).chain(ModelCall::SPECS).find(|spec| spec.name == name)
+}
+
+#[test]
+fn a_name_tells_its_side_and_a_prefix_tells_nothing() {
+    use crate::Side::{Background, Document, Widget};
+    let sides =
+        ["input", "llm.chat", "read", "listen", "navigate", "llm.nope"].map(|name| Some(spec(name)?.side));
+    assert_eq!(sides, [Some(Widget), Some(Widget), Some(Document), Some(Document), Some(Background), None]);
 }

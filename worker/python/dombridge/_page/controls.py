@@ -5,7 +5,7 @@ from typing import Any
 
 from .._record import Record
 from . import drawing
-from .host import host
+from .runtime import runtime
 
 _position: dict[str, Any] = {"x": 0.0, "y": 0.0, "buttons": 0}
 _presses: deque[Record[Any]] = deque(maxlen=256)
@@ -16,12 +16,12 @@ class Keyboard:
 
     def is_pressed(self, code: str) -> bool:
         drawing.show()
-        return host.is_pressed(str(code))
+        return runtime.is_pressed(str(code))
 
     def next_event(self) -> Record[str] | None:
         """The oldest unread `{kind: "down" | "up", code}`."""
         drawing.show()
-        event = host.next_key()
+        event = runtime.next_key()
         if event is None:
             return None
         kind, _, code = event.partition(" ")
@@ -64,6 +64,6 @@ def point(kind: str, x: float, y: float, button: int, buttons: int) -> None:
 
 def forget() -> None:
     """A run does not see what was pressed before it."""
-    host.forget_keys()
+    runtime.forget_keys()
     _presses.clear()
     _position["buttons"] = 0

@@ -10,9 +10,9 @@ from typing import Any
 from pyodide.ffi import JsProxy, to_js
 
 from .._wire import DomError
-from . import link
-from .host import host
+from . import calls
 from .loop import loop
+from .runtime import runtime
 
 # The methods that return nothing. Any other member is looked up on the real context.
 _TAKE_NUMBERS = {
@@ -44,7 +44,7 @@ _failure: str | None = None
 
 def _plain(value: Any) -> object:
     if isinstance(value, JsProxy):
-        return {"$held": host.painter.hold(value)}
+        return {"$held": runtime.painter.hold(value)}
     return value.tolist() if hasattr(value, "tolist") else float(value)
 
 
@@ -56,7 +56,7 @@ _NOT_FINITE = re.compile(r'"(?:[^"\\]|\\.)*"|(NaN|Infinity)')
 def _context() -> Any:
     global _real
     if _real is None:
-        _real = host.painter.resize(size["width"], size["height"])
+        _real = runtime.painter.resize(size["width"], size["height"])
     return _real
 
 
@@ -76,7 +76,7 @@ def _replay() -> None:
         text = _encode(_commands)
         if "NaN" in text or "Infinity" in text:
             text = _NOT_FINITE.sub(lambda match: "1e999" if match[1] else match[0], text)
-        _failure = host.painter.draw(to_js(_numbers), _METHODS_JSON, text)
+        _failure = runtime.painter.draw(to_js(_numbers), _METHODS_JSON, text)
     except (TypeError, ValueError) as cause:
         _failure = f"ctx cannot take one of its arguments ({cause})"
     _forget_commands()
@@ -92,7 +92,7 @@ def _present() -> None:
     if _frame_open:
         _frame_open = False
         _replay()
-        host.painter.present(bool(link.pending))
+        runtime.painter.present(bool(calls.pending))
 
 
 def _raise_failure() -> None:

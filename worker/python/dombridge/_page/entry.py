@@ -8,9 +8,9 @@ from typing import Any
 
 from pyodide.ffi import to_js
 
-from . import controls, drawing, failure, link, program, streams, values
-from .host import host
+from . import calls, controls, drawing, failure, program, streams, values
 from .loop import loop
+from .runtime import runtime
 
 # The loop holds its tasks only weakly.
 _own_tasks: set[asyncio.Task[None]] = set()
@@ -20,7 +20,7 @@ _LINGER_POLL = 0.05
 
 
 def bind(functions: object) -> None:
-    host.bind(functions)
+    runtime.bind(functions)
     loop.install()
     loop.set_exception_handler(_report_unhandled)
     streams.install()
@@ -29,7 +29,7 @@ def bind(functions: object) -> None:
 
 
 def run(source: str, named_packages: bool) -> None:
-    link.halted = False
+    calls.halted = False
     _uncaught.clear()
     controls.forget()
     drawing.reset()
@@ -37,11 +37,11 @@ def run(source: str, named_packages: bool) -> None:
 
 
 def answer(answers: str) -> None:
-    loop.enter(link.answer, answers)
+    loop.enter(calls.answer, answers)
 
 
 def halt() -> None:
-    link.halted = True
+    calls.halted = True
     _keep(loop.create_task(_halt()))
 
 
@@ -58,7 +58,7 @@ def _let_go(task: asyncio.Task[None]) -> None:
     _own_tasks.discard(task)
     # Code can break what reporting needs, say by replacing `repr`. The page must not wait forever.
     if not task.cancelled() and task.exception():
-        host.crashed("the end of the run could not be reported")
+        runtime.crashed("the end of the run could not be reported")
 
 
 def _variables() -> object:
@@ -79,21 +79,21 @@ async def _run(source: str, named_packages: bool) -> None:
         value = await program.execute(source, named_packages)
         drawing.finish()
         if value is not None and not isinstance(value, asyncio.Future):
-            host.display(*values.display(value))
+            runtime.display(*values.display(value))
     except SystemExit as end:
         error = failure.describe(end) if end.code else None
     except BaseException as cause:
         error = failure.describe(cause)
-    if link.halted:
+    if calls.halted:
         return
-    await link.settle()
+    await calls.settle()
     lingers = _lingers()
-    host.finished(to_js(list(error or ())), _variables(), lingers)
+    runtime.finished(to_js(list(error or ())), _variables(), lingers)
     if lingers:
         # Waiting on the tasks themselves would count as catching their exceptions.
         while _lingers():
             await loop.pause(_LINGER_POLL)
-        host.idle(to_js([field for uncaught in _uncaught for field in uncaught]))
+        runtime.idle(to_js([field for uncaught in _uncaught for field in uncaught]))
 
 
 async def _halt() -> None:
@@ -103,17 +103,17 @@ async def _halt() -> None:
         task.cancel()
     for timer in loop.timers():
         timer.cancel()
-    link.cancel_all()
+    calls.cancel_all()
     if tasks:
         await asyncio.wait(tasks)
     while not loop.is_quiet():
         await loop.pause(0)
     if not _other_tasks():
-        host.halted(_variables())
+        runtime.halted(_variables())
 
 
 def _report_unhandled(_: object, context: dict[str, Any]) -> None:
-    if link.halted or isinstance(context.get("future"), link.Call):
+    if calls.halted or isinstance(context.get("future"), calls.Call):
         return
     _uncaught[:] = [failure.describe(context.get("exception") or RuntimeError(context.get("message")))]
     sys.stderr.write(_uncaught[0].traceback)

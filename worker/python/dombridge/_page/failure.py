@@ -1,7 +1,10 @@
 """Exceptions, as the author of the code should see them."""
 
+import inspect
 import traceback
 from typing import NamedTuple
+
+from .calls import Call
 
 FILE_PREFIX = "<run "
 _MOST_CHARS = 20_000
@@ -38,11 +41,17 @@ def _without_middle(text: str) -> str:
 def _advice(error: BaseException, message: str) -> str | None:
     if isinstance(error, ModuleNotFoundError) and "." not in (error.name or "."):
         return _PACKAGE_ADVICE
-    if isinstance(error, AttributeError | TypeError) and any(
-        name in message for name in ("'Call'", '"Call"', " not Call", "'coroutine'")
-    ):
+    if _lacks_await(error, message):
         return "A call's result was used before it arrived; put `await` before the call."
     return None
+
+
+def _lacks_await(error: BaseException, message: str) -> bool:
+    if isinstance(error, AttributeError):
+        return isinstance(error.obj, Call) or inspect.iscoroutine(error.obj)
+    # CPython gives a TypeError no field for the value at fault, and names its class only in the text.
+    names = ("'Call'", '"Call"', " not Call", "'coroutine'")
+    return isinstance(error, TypeError) and any(name in message for name in names)
 
 
 def _keep_own_frames(summary: traceback.TracebackException) -> None:

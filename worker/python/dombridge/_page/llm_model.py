@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from typing import Any, Literal
 
 from .._record import Record
-from . import link
+from .._wire import DomError
+from . import calls
 
 Messages = str | Iterable[Mapping[str, str]]
 
@@ -28,8 +29,11 @@ class Model:
         seed: int | None = None,
         schema: Mapping[str, Any] | None = None,
     ) -> str:
-        """The whole answer. With a JSON Schema, it is JSON text that fits it."""
-        return str(await self._ask(messages, _sampling(temperature, max_tokens, seed), schema, None))
+        """The whole answer. With a JSON Schema, it is JSON text that fits it.
+
+        For one that does not fit, the `DomError` has that text as its `answer`.
+        """
+        return _fitting(await self._ask(messages, _sampling(temperature, max_tokens, seed), schema, None))
 
     async def stream(
         self,
@@ -46,11 +50,13 @@ class Model:
         # A loop that was left early has no use for the end, or its error.
         whole.add_done_callback(lambda call: call.cancelled() or call.exception())
         try:
-            while piece := await link.call("llm.next", {"stream": stream}):
+            while piece := await calls.call("llm.next", {"stream": stream}):
                 seen += len(piece)
                 yield piece
-            if rest := (await whole)[seen:]:
+            said = await whole
+            if rest := said.text[seen:]:
                 yield rest
+            _fitting(said)
         finally:
             whole.cancel()
 
@@ -73,17 +79,25 @@ class Model:
         task |= {"confirm": confirm, "sampling": _sampling(temperature, max_tokens, seed)}
         steps: list[Record[Any]] = []
         told: list[dict[str, Any]] = []
-        while step := (move := await link.call("llm.act", {**task, "steps": told})).step:
+        while step := (move := await calls.call("llm.act", {**task, "steps": told})).step:
             if step.error is None:
                 step["result"], step["error"] = await toolbox.run(step.tool, step.arguments)
             steps.append(step)
             told.append({**step, "result": for_the_model(step.result)})
         return Record(text=move.text, steps=steps)
 
-    def _ask(self, messages: Messages, sampling: object, schema: object, stream: str | None) -> link.Call:
+    def _ask(self, messages: Messages, sampling: object, schema: object, stream: str | None) -> calls.Call:
         turns = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
         request = {"name": self.name, "messages": turns, "sampling": sampling, "schema": schema}
-        return link.call("llm.chat", {**request, "stream": stream})
+        return calls.call("llm.chat", {**request, "stream": stream})
+
+
+def _fitting(said: Record[Any]) -> str:
+    if said.misfit is None:
+        return str(said.text)
+    error = DomError(said.misfit.code, said.misfit.message)
+    vars(error)["answer"] = said.text
+    raise error
 
 
 def _sampling(temperature: float | None, max_tokens: int | None, seed: int | None) -> dict[str, Any]:

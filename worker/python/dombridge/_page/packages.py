@@ -6,8 +6,8 @@ import importlib.util
 import sys
 
 from .._wire import DomError
-from . import link
-from .host import host
+from . import calls
+from .runtime import runtime
 
 _installed: list[str] = []
 
@@ -31,9 +31,9 @@ async def provide(tree: ast.AST | None, named: bool) -> None:
     missing = sorted(filter(_is_missing, _imports(tree))) if tree else []
     if not missing and not named:
         return
-    for package, name in await link.call("load_packages", {"imports": missing, "installed": _installed}):
+    for package, name in await calls.call("load_packages", {"imports": missing, "installed": _installed}):
         try:
-            await host.unpack(name)
+            await runtime.unpack(name)
         except Exception:
             raise DomError("unavailable", f"{name} is not a readable wheel; check its address") from None
         _installed.append(package)

@@ -9,8 +9,8 @@ from typing import Any
 from pyodide.ffi import can_run_sync, run_sync
 
 from .._wire import DomError
-from . import link
-from .host import host
+from . import calls
+from .runtime import runtime
 
 
 class Output(io.TextIOBase):
@@ -52,7 +52,7 @@ def ask(prompt: object = "", /) -> str:
             "unavailable",
             "input() needs a browser with WebAssembly JSPI; update it, or read a field with dom.read()",
         )
-    line: str | None = run_sync(link.call("input", {"prompt": str(prompt)}))
+    line: str | None = run_sync(calls.call("input", {"prompt": str(prompt)}))
     if line is None:
         raise EOFError("the visitor closed the question without an answer")
     sys.stdout.write(f"{prompt}{line}\n")
@@ -60,7 +60,7 @@ def ask(prompt: object = "", /) -> str:
 
 
 def install() -> None:
-    sys.stdout = Output(host.stdout, sys.__stdout__)
-    sys.stderr = Output(host.stderr, sys.__stderr__)
+    sys.stdout = Output(runtime.stdout, sys.__stdout__)
+    sys.stderr = Output(runtime.stderr, sys.__stderr__)
     sys.stdin = Input()
     builtins.input = ask

@@ -1,5 +1,5 @@
 // Python's memory snapshot. Of several workers that start cold together, one takes it and the others wait.
-import { platform } from "./platform.ts";
+import { platform } from "../platform.ts";
 
 let known: Promise<Blob | undefined> | undefined;
 

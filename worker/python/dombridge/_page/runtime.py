@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 
-class Host:
+class Runtime:
     call: Callable[[int, str, str], None]
     abandon: Callable[[int], None]
     stdout: Callable[[str], None]
@@ -21,8 +21,8 @@ class Host:
     painter: Any
 
     def bind(self, functions: object) -> None:
-        for name in Host.__annotations__:
+        for name in Runtime.__annotations__:
             setattr(self, name, getattr(functions, name))
 
 
-host = Host()
+runtime = Runtime()

@@ -7,8 +7,8 @@ from collections.abc import Generator, Mapping
 from typing import Any
 
 from .._wire import DomError, decode, encode, unwrap
-from .host import host
 from .loop import loop
+from .runtime import runtime
 
 # The page holds any Python to the same limit. Checked here too, a runaway loop ends where it is.
 _MOST_IN_FLIGHT = 50_000
@@ -39,7 +39,7 @@ class Call(asyncio.Future[Any]):
 
     def cancel(self, msg: object = None) -> bool:
         if pending.pop(self.id, None) is not None:
-            host.abandon(self.id)
+            runtime.abandon(self.id)
         return super().cancel(msg)
 
     def __repr__(self) -> str:
@@ -65,7 +65,7 @@ def call(tool: str, arguments: Mapping[str, Any]) -> Call:
     frame = sys._getframe(1)
     future.line = (frame.f_back or frame).f_lineno
     pending[future.id] = future
-    host.call(future.id, tool, encoded)
+    runtime.call(future.id, tool, encoded)
     return future
 
 

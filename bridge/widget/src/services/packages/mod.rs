@@ -12,14 +12,14 @@ use web_sys::Blob;
 
 use lock::Lock;
 
-pub(crate) struct Wheel {
+pub(super) struct Wheel {
     pub package: String,
     pub file_name: String,
     pub content: Blob,
 }
 
 /// `named` is what the page's author listed.
-pub(crate) async fn fetch(index: Option<&str>, named: &[String], call: LoadPackages) -> Result<Vec<Wheel>> {
+pub(super) async fn fetch(index: Option<&str>, named: &[String], call: LoadPackages) -> Result<Vec<Wheel>> {
     let LoadPackages { imports, installed: mut had } = call;
     let (addresses, names): (Vec<_>, Vec<_>) =
         named.iter().partition(|entry| file_name(entry).ends_with(".whl"));
@@ -67,10 +67,10 @@ async fn locate(index: &str, lock: &Lock, name: &str) -> Result<String> {
     if let Some(address) = locked.clone().filter(|_| lock.is_the_indexes_own) {
         return Ok(address);
     }
-    for page in [format!("{index}{name}/"), index.to_owned()] {
-        let links = fetch::text(&page).await.unwrap_or_default();
+    for address in [format!("{index}{name}/"), index.to_owned()] {
+        let links = fetch::text(&address).await.unwrap_or_default();
         if let Some(link) = listing::best_wheel(&links, name, &lock.info) {
-            return Ok(fetch::resolve(link, &page));
+            return Ok(fetch::resolve(link, &address));
         }
     }
     locked.ok_or_else(|| {

@@ -1,7 +1,7 @@
 // Starts a worker: a plain one, or one in a frame that has an opaque origin and no network.
 import type { Boot } from "#worker/runtime/js/messages.ts";
-import { createHost, element, whenRemoved } from "./host.ts";
-import { platform } from "./platform.ts";
+import { createHost, element, whenRemoved } from "../elements.ts";
+import { platform } from "../platform.ts";
 
 /** A worker's script cannot come from another origin, so the real one arrives as a blob. */
 const LOADER = `addEventListener("message", async ({ data: boot, ports: [port = self] }) => {

@@ -4,13 +4,17 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
-use dombridge_protocol::{Code, Outcome, Request, catalogue, excerpt};
-use dombridge_runtime::{Command, PendingCall};
+use dombridge_protocol::catalogue::program;
+use dombridge_protocol::{Code, Outcome, Request, excerpt};
+use dombridge_runtime::{Instruction, PendingCall};
 use js_sys::Date;
 use wasm_bindgen_futures::spawn_local;
 
-use super::Session;
-use crate::Task;
+use super::Services;
+use crate::run::Job;
+use crate::screen::Screen;
+use crate::task::Task;
+use crate::worker::Worker;
 
 const MOST_QUEUED: usize = 50_000;
 const MOST_WAITING: usize = 2_000;
@@ -18,9 +22,10 @@ const MOST_WAITING: usize = 2_000;
 /// After this much work the page gets to render and take input.
 const SLICE_MS: f64 = 8.0;
 
-pub(super) struct Calls {
-    session: Weak<Session>,
-    queue: RefCell<VecDeque<PendingCall>>,
+pub(crate) struct Calls {
+    services: Rc<Services>,
+    worker: Weak<Worker>,
+    queue: RefCell<VecDeque<(PendingCall, Rc<Job<Screen>>)>>,
     draining: Cell<Option<Task>>,
     /// Calls that may take long run beside the queue.
     waiting: RefCell<Vec<(u32, Task)>>,
@@ -28,9 +33,10 @@ pub(super) struct Calls {
 }
 
 impl Calls {
-    pub fn new(session: &Rc<Session>) -> Rc<Self> {
+    pub fn new(services: Rc<Services>, worker: Weak<Worker>) -> Rc<Self> {
         Rc::new(Self {
-            session: Rc::downgrade(session),
+            services,
+            worker,
             queue: RefCell::default(),
             draining: Cell::default(),
             waiting: RefCell::default(),
@@ -38,11 +44,11 @@ impl Calls {
         })
     }
 
-    pub fn accept(self: &Rc<Self>, call: PendingCall) {
+    pub fn accept(self: &Rc<Self>, call: PendingCall, job: Rc<Job<Screen>>) {
         if self.queue.borrow().len() == MOST_QUEUED {
             return self.refuse(call.id, MOST_QUEUED, "in flight");
         }
-        self.queue.borrow_mut().push_back(call);
+        self.queue.borrow_mut().push_back((call, job));
         let draining = self.draining.take().unwrap_or_else(|| Task::spawn(drain(Rc::downgrade(self))));
         self.draining.set(Some(draining));
     }
@@ -50,7 +56,7 @@ impl Calls {
     pub fn abandon(&self, id: u32) {
         self.waiting.borrow_mut().retain(|(waiting, _)| *waiting != id);
         let mut queue = self.queue.borrow_mut();
-        if let Ok(index) = queue.binary_search_by_key(&id, |call| call.id) {
+        if let Ok(index) = queue.binary_search_by_key(&id, |(call, _)| call.id) {
             queue.remove(index);
         }
     }
@@ -87,8 +93,8 @@ impl Calls {
 
     fn flush(&self) {
         let answers = serde_json::to_string(&self.answers.take());
-        if let (Some(session), Ok(answers)) = (self.session.upgrade(), answers) {
-            session.send(Command::Answers(answers));
+        if let (Some(worker), Ok(answers)) = (self.worker.upgrade(), answers) {
+            worker.send(Instruction::Answers(answers));
         }
     }
 }
@@ -98,17 +104,17 @@ async fn drain(calls: Weak<Calls>) {
     let mut slice_start = Date::now();
     while let Some(strong) = calls.upgrade() {
         let next = strong.queue.borrow_mut().pop_front();
-        let (Some(call), Some(session)) = (next, strong.session.upgrade()) else {
+        let Some((call, job)) = next else {
             return strong.draining.set(None);
         };
-        let (id, tool) = (call.id, catalogue::spec(&call.tool));
-        let serving = request_of(call).map(|request| session.serve(tool, request));
-        let outcome = async { serving?.await };
+        let (id, tool) = (call.id, program::spec(&call.tool));
+        let (services, worker) = (strong.services.clone(), strong.worker.clone());
+        let outcome = async move { services.serve(tool, request_of(call)?, &job, &worker).await };
         if tool.is_none_or(|tool| tool.waits) {
             strong.wait_beside(id, outcome);
             continue;
         }
-        drop((strong, session));
+        drop(strong);
         let outcome = outcome.await;
         calls.upgrade().inspect(|calls| calls.answer(id, outcome));
         if Date::now() - slice_start > SLICE_MS {

@@ -1,4 +1,4 @@
-//! Picks a wheel from a page of links, by the file name conventions of PEP 427 and PEP 503.
+//! Picks a wheel from a listing, an HTML file of links, by the file name conventions of PEP 427 and PEP 503.
 
 use super::file_name;
 
@@ -30,8 +30,8 @@ pub fn project_of(file_name: &str) -> String {
 }
 
 /// The link to the newest wheel that runs here. A final release beats any other.
-pub fn best_wheel<'a>(page: &'a str, project: &str, platform: &Platform) -> Option<&'a str> {
-    let links = page
+pub fn best_wheel<'a>(listing: &'a str, project: &str, platform: &Platform) -> Option<&'a str> {
+    let links = listing
         .split("href=")
         .skip(1)
         .filter_map(|rest| rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>', ' ']).next());
@@ -57,8 +57,8 @@ fn the_newest_final_wheel_for_this_platform_wins() {
         "my_lib-4.0.0.tar.gz",
         "other-9.0-py3-none-any.whl",
     ];
-    let page: String = files.iter().map(|file| format!("<a href=\"{file}\">x</a>")).collect();
+    let listing: String = files.iter().map(|file| format!("<a href=\"{file}\">x</a>")).collect();
     let platform = Platform::new("3.14.2", "2026_0");
-    assert_eq!(best_wheel(&page, "my-lib", &platform), Some(files[1]));
-    assert_eq!(best_wheel(&page, "absent", &platform), None);
+    assert_eq!(best_wheel(&listing, "my-lib", &platform), Some(files[1]));
+    assert_eq!(best_wheel(&listing, "absent", &platform), None);
 }

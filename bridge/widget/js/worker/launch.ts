@@ -6,8 +6,8 @@ import {
   PYTHON_ASSETS,
   type ToWorker,
 } from "#worker/runtime/js/messages.ts";
-import { platform } from "./platform.ts";
-import type { Screen } from "./screen.ts";
+import { platform } from "../platform.ts";
+import type { Screen } from "../screen.ts";
 import { recallSnapshot, snapshotTurn, type Turn } from "./snapshot.ts";
 import { type Spawned, spawnIsolated, spawnPlain } from "./spawn.ts";
 

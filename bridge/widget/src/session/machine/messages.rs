@@ -1,0 +1,61 @@
+//! What the machine is told, and what it has its session do.
+
+use std::rc::Rc;
+
+use dombridge_runtime::{Instruction, PendingCall, Report, Stream};
+
+use crate::run::{Ending, Job, RunResult};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RunId(pub u32);
+
+/// Counts a session's workers, so that one which has been ended is not taken for its successor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WorkerId(pub u32);
+
+pub enum Event<S> {
+    Run(RunId, Job<S>),
+    /// Ends what runs or waits to run on this screen.
+    Stop(S),
+    /// Ends the worker and every run.
+    Terminate,
+    /// Ends the worker if nothing runs in it.
+    Retire,
+    Report(WorkerId, Report),
+    /// The worker is gone before Python was ready, for this reason.
+    Unstarted(WorkerId, String),
+    GraceOver(RunId),
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Command<S> {
+    StartWorker(WorkerId),
+    EndWorker,
+    /// A run starts: the worker draws on this screen from now on, and gets its keys.
+    Attach(S),
+    Send(Instruction),
+    /// Asks for [`Event::GraceOver`] in a moment.
+    StartGrace(RunId),
+
+    Serve(PendingCall, Rc<Job<S>>),
+    Abandon(u32),
+    /// Ends the program's calls and event loops without an answer.
+    DropCalls,
+
+    Begin(S),
+    Print(S, Stream, String),
+    Display {
+        screen: S,
+        mime: String,
+        data: String,
+    },
+    Conclude(S, RunResult, Ending),
+    /// The tasks that lingered have ended, or belong to another screen now.
+    Idle {
+        screen: S,
+        failed: bool,
+    },
+
+    /// Gives the result to whoever asked for the run. Each run gets this once.
+    Resolve(RunId, RunResult),
+}

@@ -1,0 +1,232 @@
+use dombridge_protocol::catalogue::widget::PythonError;
+use dombridge_runtime::{PendingCall, Variable};
+
+use super::Command::*;
+use super::*;
+
+/// Screens are letters here.
+type Session = Machine<char>;
+
+fn job(screen: char, until_idle: bool) -> Job<char> {
+    Job { code: "code".into(), screen, packages: vec![], until_idle }
+}
+
+fn run(id: u32, screen: char) -> Event<char> {
+    Event::Run(RunId(id), job(screen, false))
+}
+
+fn from(worker: u32, report: Report) -> Event<char> {
+    Event::Report(WorkerId(worker), report)
+}
+
+fn finished(lingers: bool) -> Report {
+    Report::Finished { error: None, variables: vec![], lingers }
+}
+
+fn printed(text: &str) -> Report {
+    Report::Output(Stream::Stdout, text.into())
+}
+
+fn call() -> PendingCall {
+    PendingCall { id: 7, tool: "read".into(), args: "{}".into() }
+}
+
+fn variables() -> Vec<Variable> {
+    vec![Variable { name: "x".into(), r#type: "int".into(), repr: "1".into() }]
+}
+
+fn raised() -> Option<PythonError> {
+    RunResult::failed("ValueError", "no".into()).error
+}
+
+fn after(events: impl IntoIterator<Item = Event<char>>) -> Session {
+    let mut session = Session::new();
+    events.into_iter().for_each(|event| drop(session.step(event)));
+    session
+}
+
+fn send_code() -> Command<char> {
+    Send(Instruction::Run { code: "code".into(), packages: false })
+}
+
+/// The screen shows the result, and the run gets it.
+fn ends(id: u32, screen: char, result: RunResult) -> Vec<Command<char>> {
+    vec![Conclude(screen, result.clone(), Ending::Ended), Resolve(RunId(id), result)]
+}
+
+fn starts(screen: char, new_worker: Option<u32>) -> Vec<Command<char>> {
+    let start = new_worker.map(|worker| StartWorker(WorkerId(worker)));
+    [Begin(screen)].into_iter().chain(start).chain([Attach(screen), send_code()]).collect()
+}
+
+fn loses_worker() -> Vec<Command<char>> {
+    vec![DropCalls, EndWorker]
+}
+
+fn all<const N: usize>(parts: [Vec<Command<char>>; N]) -> Vec<Command<char>> {
+    parts.into_iter().flatten().collect()
+}
+
+#[test]
+fn a_run_starts_a_worker_and_ends_with_its_output_and_variables() {
+    let mut session = Session::new();
+    assert_eq!(session.step(run(1, 'a')), all([vec![Begin('a')], starts('a', Some(1))]));
+    assert_eq!(session.step(from(1, printed("out"))), [Print('a', Stream::Stdout, "out".into())]);
+    session.step(from(1, Report::Output(Stream::Stderr, "err".into())));
+    assert_eq!(session.stdout_so_far().as_deref(), Some("out"));
+
+    let shown = RunResult { error: raised(), variables: variables(), ..RunResult::default() };
+    let whole = RunResult { stdout: "out".into(), stderr: "err".into(), ..shown.clone() };
+    assert_eq!(
+        session.step(from(1, Report::Finished { error: raised(), variables: variables(), lingers: false })),
+        [Conclude('a', shown, Ending::Ended), Resolve(RunId(1), whole)]
+    );
+    assert_eq!(session.stdout_so_far(), None);
+    assert_eq!(session.step(run(2, 'a')), starts('a', None));
+}
+
+#[test]
+fn calls_are_served_for_the_latest_job_also_after_its_end() {
+    let mut session = after([run(1, 'a'), from(1, finished(true))]);
+    assert_eq!(session.step(from(1, Report::Call(call()))), [Serve(call(), Rc::new(job('a', false)))]);
+    assert_eq!(session.step(from(1, Report::Abandon(7))), [Abandon(7)]);
+}
+
+#[test]
+fn runs_take_turns_and_a_waiting_screen_looks_busy() {
+    let mut session = after([run(1, 'a')]);
+    assert_eq!(session.step(run(2, 'b')), [Begin('b')]);
+    assert_eq!(session.step(run(3, 'a')), [], "the output of the run under way stays");
+    let done = RunResult::default;
+    assert_eq!(session.step(from(1, finished(false))), all([ends(1, 'a', done()), starts('b', None)]));
+    assert_eq!(session.step(from(1, finished(false))), all([ends(2, 'b', done()), starts('a', None)]));
+}
+
+#[test]
+fn stopping_a_waiting_run_leaves_the_one_under_way() {
+    let mut session = after([run(1, 'a'), run(2, 'b')]);
+    let stopped = RunResult::stopped;
+    assert_eq!(
+        session.step(Event::Stop('b')),
+        [Resolve(RunId(2), stopped()), Conclude('b', stopped(), Ending::Ended)]
+    );
+    assert_eq!(session.step(Event::Stop('c')), []);
+    assert_eq!(session.step(from(1, finished(false))), ends(1, 'a', RunResult::default()));
+}
+
+#[test]
+fn a_program_that_stops_in_time_keeps_its_worker_and_variables() {
+    let mut session = after([run(1, 'a')]);
+    assert_eq!(session.step(Event::Stop('a')), [DropCalls, Send(Instruction::Halt), StartGrace(RunId(1))]);
+    assert_eq!(session.step(Event::Stop('a')), []);
+    assert_eq!(session.step(from(1, Report::Call(call()))), []);
+    assert_eq!(session.step(from(1, finished(false))), []);
+    let result = RunResult { variables: variables(), ..RunResult::stopped() };
+    assert_eq!(session.step(from(1, Report::Halted(variables()))), ends(1, 'a', result));
+    assert_eq!(session.step(Event::GraceOver(RunId(1))), []);
+    assert_eq!(session.step(run(2, 'a')), starts('a', None));
+}
+
+#[test]
+fn a_program_that_does_not_stop_loses_its_worker_and_keeps_its_output() {
+    let mut session = after([run(1, 'a'), Event::Stop('a'), from(1, printed("so far"))]);
+    let result = RunResult { stdout: "so far".into(), ..RunResult::stopped() };
+    assert_eq!(
+        session.step(Event::GraceOver(RunId(1))),
+        [DropCalls, EndWorker, Conclude('a', RunResult::stopped(), Ending::Ended), Resolve(RunId(1), result)]
+    );
+}
+
+#[test]
+fn a_sign_of_life_after_a_stop_ends_the_worker() {
+    let halted = after([run(1, 'a'), Event::Stop('a'), from(1, Report::Halted(vec![]))]);
+    let stopped_at_rest = after([run(1, 'a'), from(1, finished(false)), Event::Stop('a')]);
+    for mut session in [halted, stopped_at_rest] {
+        assert_eq!(session.step(from(1, printed("tick"))), loses_worker());
+    }
+}
+
+#[test]
+fn a_restart_waits_for_the_stop() {
+    let restarted = after([run(1, 'a'), Event::Stop('a'), run(2, 'a')]);
+    let stopped = || ends(1, 'a', RunResult::stopped());
+    assert_eq!(restarted.clone().step(from(1, Report::Halted(vec![]))), all([stopped(), starts('a', None)]));
+    assert_eq!(
+        restarted.clone().step(Event::GraceOver(RunId(1))),
+        all([loses_worker(), stopped(), starts('a', Some(2))])
+    );
+}
+
+#[test]
+fn the_grace_of_one_stop_does_not_cut_the_next_short() {
+    let halted = from(1, Report::Halted(vec![]));
+    let mut session = after([run(1, 'a'), Event::Stop('a'), halted, run(2, 'a'), Event::Stop('a')]);
+    assert_eq!(session.step(Event::GraceOver(RunId(1))), []);
+}
+
+#[test]
+fn a_crash_fails_its_run_alone_and_the_dead_worker_is_not_heard() {
+    let mut session = after([run(1, 'a'), run(2, 'b')]);
+    let crash = RunResult::failed("Crashed", "Python crashed (abort); the next run starts it afresh".into());
+    assert_eq!(
+        session.step(from(1, Report::Crashed("abort".into()))),
+        all([loses_worker(), ends(1, 'a', crash), starts('b', Some(2))])
+    );
+    for report in [printed("late"), finished(false), Report::Crashed("again".into())] {
+        assert_eq!(session.step(from(1, report)), []);
+    }
+}
+
+#[test]
+fn a_crash_between_runs_shows_nothing() {
+    let mut session = after([run(1, 'a'), from(1, finished(false))]);
+    assert_eq!(session.step(from(1, Report::Crashed("abort".into()))), loses_worker());
+    assert_eq!(session.step(run(2, 'a')), starts('a', Some(2)));
+}
+
+#[test]
+fn a_worker_that_does_not_start_offers_a_retry() {
+    let result = RunResult::failed("DomError", "unavailable: Python could not start: offline".into());
+    assert_eq!(
+        after([run(1, 'a')]).step(Event::Unstarted(WorkerId(1), "offline".into())),
+        [DropCalls, EndWorker, Conclude('a', result.clone(), Ending::Unstarted), Resolve(RunId(1), result)]
+    );
+}
+
+#[test]
+fn a_result_waits_for_lingering_tasks_only_if_the_job_says_so_and_nothing_failed() {
+    let lingers = || Conclude('a', RunResult::default(), Ending::Lingers);
+    let resolved = Resolve(RunId(1), RunResult::default());
+    assert_eq!(after([run(1, 'a')]).step(from(1, finished(true))), [lingers(), resolved]);
+
+    let mut patient = after([Event::Run(RunId(1), job('a', true))]);
+    let failure = || RunResult { error: raised(), ..RunResult::default() };
+    assert_eq!(
+        patient.clone().step(from(1, Report::Finished { error: raised(), variables: vec![], lingers: true })),
+        [Conclude('a', failure(), Ending::Lingers), Resolve(RunId(1), failure())]
+    );
+    assert_eq!(patient.step(from(1, finished(true))), [lingers()]);
+    assert_eq!(
+        patient.step(from(1, Report::Idle(raised()))),
+        [Idle { screen: 'a', failed: true }, Resolve(RunId(1), failure())]
+    );
+}
+
+#[test]
+fn lingering_tasks_do_not_hold_up_the_next_run() {
+    assert_eq!(
+        after([run(1, 'a'), from(1, finished(true))]).step(run(2, 'b')),
+        all([vec![Begin('b'), Idle { screen: 'a', failed: false }], starts('b', None)])
+    );
+}
+
+#[test]
+fn only_a_worker_at_rest_retires_and_its_calls_go_with_it() {
+    let mut session = after([run(1, 'a')]);
+    for report in [finished(true), Report::Idle(None)] {
+        assert_eq!(session.step(Event::Retire), []);
+        session.step(from(1, report));
+    }
+    assert_eq!(session.step(Event::Retire), loses_worker());
+    assert!(!session.has_worker());
+}
