@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::assets::Profile;
+use crate::shell::Profile;
 
 pub const XPI: &str = "build/dombridge.xpi";
 pub const NOTICES: &str = "build/NOTICES.txt";

@@ -8,16 +8,10 @@ use std::process::Command;
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::shell::{npm_program, run, step, target_dir, unless_done};
+use crate::shell::{Profile, npm_program, run, step, target_dir, unless_done};
 use crate::tools::{self, WASM_TARGET};
 
 const BINDINGS: &str = "build/bindings";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Profile {
-    Dev,
-    Release,
-}
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {

@@ -5,8 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::assets::Profile;
-use crate::shell::run;
+use crate::shell::{Profile, run};
 use crate::{dist, host, tools};
 
 pub fn run_parts(parts: &[String]) -> Result<()> {

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 
-use crate::assets::{self, Part, Profile};
-use crate::shell::{cargo, npm_program, root, run, step};
+use crate::assets::{self, Part};
+use crate::shell::{Profile, cargo, npm_program, root, run, step};
 use crate::{archive, dist, host, imports, model, tools};
 
 pub fn lint() -> Result<()> {
@@ -53,7 +53,13 @@ pub fn test(full: bool, files: &[String]) -> Result<()> {
     if full {
         node.env("DOMBRIDGE_FULL", "1");
     }
-    if files.is_empty() || files.iter().any(|file| file.contains("model")) {
+    let includes = |folder| files.is_empty() || files.iter().any(|file| file.contains(folder));
+    if full && includes("jobs") {
+        let gitea = tools::conda_environment("gitea", "tests/jobs/gitea.yml")?.map(|bin| bin.join("gitea"));
+        provide(&mut node, "GITEA_BINARY", gitea, "micromamba")?;
+        node.env("DOMBRIDGE_APPS", tools::python_environment("apps", "tests/jobs/requirements.txt")?);
+    }
+    if includes("model") {
         let gguf = model::prepare().inspect_err(|cause| eprintln!("warning: {cause:#}")).ok();
         provide(&mut node, "DOMBRIDGE_MODEL", gguf, "the test model with `cargo xtask model`")?;
         if full {
@@ -63,7 +69,7 @@ pub fn test(full: bool, files: &[String]) -> Result<()> {
             provide(&mut node, "DOMBRIDGE_SOFTWARE_GPU", model::software_gpu()?, "micromamba")?;
         }
     }
-    if files.is_empty() || files.iter().any(|file| file.contains("packages")) {
+    if includes("packages") {
         let packages = root().join("build/dist");
         dist::pack(&packages, if full { Profile::Release } else { Profile::Dev })?;
         node.env("DOMBRIDGE_DIST", packages);

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::assets::{self, Part, Profile};
-use crate::shell::{run, step};
+use crate::assets::{self, Part};
+use crate::shell::{Profile, run, step};
 use crate::{archive, host, notices, tools};
 
 const NOTICES: &str = "NOTICES.txt";

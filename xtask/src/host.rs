@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::assets::{self, Part, Profile};
-use crate::shell::{cargo, root, run, step, target_dir};
+use crate::assets::{self, Part};
+use crate::shell::{Profile, cargo, root, run, step, target_dir};
 use crate::{archive, tools};
 
 /// A debug build, which reads the assets from this checkout.

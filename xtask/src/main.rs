@@ -5,6 +5,8 @@ mod assets;
 mod bench;
 mod checks;
 mod dist;
+#[cfg(test)]
+mod docs;
 mod generate;
 mod host;
 mod imports;
@@ -16,7 +18,8 @@ mod tools;
 use anyhow::Result;
 use clap::Parser;
 
-use assets::{Part, Profile};
+use assets::Part;
+use shell::Profile;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]

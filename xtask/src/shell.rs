@@ -5,6 +5,12 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Dev,
+    Release,
+}
+
 /// The checkout. Cargo names it at run time, so a target folder that was moved still works.
 pub fn root() -> PathBuf {
     let xtask = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
