@@ -170,6 +170,14 @@ describe("set-up commands", ON_LINUX, () => {
     assert.doesNotMatch((await user.run("setup")).stdout, /ff-mcp/);
   });
 
+  test("a config that is not UTF-8 is refused, and not written back with its letters lost", async (t) => {
+    const user = await userOf(t, "157.0");
+    const saved = Buffer.from(JSON.stringify({ token: TOKEN, clients: { büro: "b".repeat(32) } }), "latin1");
+    await put(user.config, saved);
+    assert.match((await user.run("token", "add", "editor")).stderr, /not UTF-8 text; save it as UTF-8/);
+    assert.deepEqual(await readFile(user.config), saved);
+  });
+
   test("doctor names each broken link in turn", async (t) => {
     const user = await userOf(t, "153.0esr");
     const broken = async () => (await user.json("doctor", "--json")).broken;

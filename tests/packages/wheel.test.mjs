@@ -71,6 +71,21 @@ overMcp("the wheel", (world) => {
     assert.equal(await page.$eval("ol", (list) => list.textContent), "éé");
   });
 
+  test("a snippet's coding line holds, and bytes that nothing explains are refused", async () => {
+    const outcome = (...bytes) => runSnippet(Buffer.from(...bytes), { HOME: world.home, PYTHONUTF8: "1" });
+    for (const [saved, printed] of [
+      ['# coding: latin-1\nprint("\xe9")\n', "é"],
+      ['#!/usr/bin/env python\r\n# -*- coding: cp437 -*-\r\nprint("\x82")\r\n', "é"],
+      ['# coding: latin-1\nprint("\xc3\xa9")\n', "Ã©"],
+    ])
+      assert.equal((await outcome(saved, "latin1")).stdout, `${printed}\n`);
+    for (const encoding of ["latin1", "utf16le"]) {
+      const { code, stdout, stderr } = await outcome('\n\n\nprint("é")\n', encoding);
+      assert.deepEqual([code, stdout], [1, ""]);
+      assert.match(stderr, /^SyntaxError: <stdin> is not .*save it as UTF-8/m);
+    }
+  });
+
   test("indented code keeps the lines of a string that stand further left", async () => {
     const code = '# A note\n    text = """one\ntwo\n      three"""\n    print(text)\n';
     const { stdout, stderr } = await runSnippet(code, { HOME: world.home });

@@ -1,7 +1,8 @@
 //! Rules as they are stored, exported and imported.
 
+use dombridge_protocol::{Capability, excerpt};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::rules::check;
 use crate::{Rule, RuleFault, RuleSet};
@@ -14,15 +15,32 @@ pub fn write(rules: &RuleSet) -> Value {
 
 /// Takes `{version, rules}`, and also `{rules}` and a bare list, as ff-mcp stores them.
 pub fn read(file: &Value) -> Result<Vec<Rule>, RuleFault> {
-    let numbered =
-        |(index, entry)| read_one(entry).map_err(|cause| RuleFault(format!("Rule {}: {cause}.", index + 1)));
+    let numbered = |(index, entry): (usize, &Value)| {
+        let name = entry["name"].as_str().map(str::trim).filter(|name| !name.is_empty());
+        let name = name.map(|name| format!(", “{}”", excerpt(name))).unwrap_or_default();
+        read_one(entry).map_err(|problem| RuleFault(format!("Rule {}{name}: {problem}.", index + 1)))
+    };
     entries(file)?.iter().enumerate().map(numbered).collect()
 }
 
 /// The valid rules of a file that is refused as a whole. Rules only allow, so losing one widens nothing.
 pub fn salvage(file: &Value) -> Vec<Rule> {
-    let rules = entries(file).into_iter().flatten().filter_map(|entry| read_one(entry).ok());
-    rules.filter_map(|mut rule| check(&mut rule).is_ok().then_some(rule)).collect()
+    entries(file).into_iter().flatten().filter_map(|entry| read_one(entry).ok()).collect()
+}
+
+/// Takes UTF-8, or whatever a byte order mark announces.
+pub fn import(bytes: &[u8]) -> Result<Vec<Rule>, RuleFault> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        return Err(RuleFault("This file is not UTF-8 text. Save it as UTF-8.".into()));
+    }
+    read(&serde_json::from_str(&text).map_err(|cause| {
+        let (line, column) = (cause.line(), cause.column());
+        RuleFault(format!(
+            "This file stops being JSON at line {line}, column {column}. Check the commas, quotes and brackets \
+             there, and save it as UTF-8."
+        ))
+    })?)
 }
 
 fn entries(file: &Value) -> Result<&Vec<Value>, RuleFault> {
@@ -37,26 +55,37 @@ fn entries(file: &Value) -> Result<&Vec<Value>, RuleFault> {
     rules.ok_or_else(|| RuleFault("There is no list of rules in this file.".into()))
 }
 
-fn read_one(entry: &Value) -> serde_json::Result<Rule> {
-    let mut entry = entry.clone();
+fn read_one(entry: &Value) -> Result<Rule, String> {
+    let mut fields = entry.as_object().cloned().ok_or("write it as an object, between { and }")?;
     // ff-mcp keeps its editor's tree beside the expression.
-    entry.as_object_mut().and_then(|keys| keys.remove("visual"));
-    Rule::deserialize(entry)
+    fields.shift_remove("visual");
+    let mut rule = Rule::deserialize(&fields).map_err(|_| explain(&fields))?;
+    check(&mut rule).map_err(|(field, problem)| format!("in \"{field}\", {problem}"))?;
+    Ok(rule)
 }
 
-/// Reads a file however an editor saved it: UTF-8 or UTF-16, with or without a byte order mark.
-pub fn import(bytes: &[u8]) -> Result<Vec<Rule>, RuleFault> {
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [_, 0, ..] => from_utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, _, ..] => from_utf16(bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).ok(),
+/// serde names no field in its errors, so each is tried alone in a rule that is otherwise sound.
+fn explain(fields: &Map<String, Value>) -> String {
+    let fits = |name: &str, value: &Value| {
+        let mut sound = json!({ "expression": "", "capabilities": [] });
+        sound[name] = value.clone();
+        Rule::deserialize(sound).is_ok()
     };
-    let text = text.ok_or_else(|| RuleFault("This file is not UTF-8 text. Save it as UTF-8.".into()))?;
-    let file = serde_json::from_str(text.trim_start_matches('\u{FEFF}'));
-    read(&file.map_err(|cause| RuleFault(format!("This file is not valid JSON: {cause}.")))?)
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16(&units).ok()
+    let Some((name, value)) = fields.iter().find(|(name, value)| !fits(name, value)) else {
+        let missing = if fields.contains_key("expression") { "capabilities" } else { "expression" };
+        return format!("\"{missing}\" is missing; add it");
+    };
+    let wanted = match name.as_str() {
+        "id" | "name" | "expression" | "client" => "text in double quotes".to_owned(),
+        "enabled" | "fromApproval" => "true or false, without quotes".to_owned(),
+        "mode" => "\"loose\" or \"strict\"".to_owned(),
+        "capabilities" => format!("a list with some of {}", json!(Capability::ALL)),
+        _ => {
+            return format!(
+                "a rule has no field \"{}\"; it has id, name, enabled, expression, capabilities, mode and client",
+                excerpt(name)
+            );
+        }
+    };
+    format!("\"{name}\" is {}, but must be {wanted}", excerpt(&value.to_string()))
 }

@@ -60,7 +60,8 @@ impl RuleSet {
         let mut next = self.0.clone();
         let mut seen = BTreeSet::new();
         for mut rule in rules {
-            let expression = check(&mut rule)?;
+            let expression = check(&mut rule)
+                .map_err(|(_, problem)| RuleFault(format!("“{}”: {problem}.", excerpt(&rule.name))))?;
             if rule.id.is_empty() || !seen.insert(rule.id.clone()) {
                 rule.id = new_id();
             }
@@ -96,16 +97,16 @@ impl RuleSet {
     }
 }
 
-pub(crate) fn check(rule: &mut Rule) -> Result<Expression, RuleFault> {
+/// Tidies the rule. A refusal has the field and its problem.
+pub(crate) fn check(rule: &mut Rule) -> Result<Expression, (&'static str, String)> {
     rule.name = rule.name.trim().to_owned();
     if rule.name.is_empty() {
         "Unnamed rule".clone_into(&mut rule.name);
     }
     rule.client = rule.client.as_deref().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
-    let refuse = |problem: String| RuleFault(format!("“{}”: {problem}.", excerpt(&rule.name)));
-    let expression = rule.expression.parse().map_err(|fault| refuse(format!("{fault}")))?;
+    let expression = rule.expression.parse().map_err(|fault| ("expression", format!("{fault}")))?;
     if rule.capabilities.is_empty() {
-        return Err(refuse("choose at least one capability".into()));
+        return Err(("capabilities", "choose at least one capability".into()));
     }
     Ok(expression)
 }

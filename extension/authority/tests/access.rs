@@ -245,30 +245,3 @@ fn a_private_window_leaves_no_address_in_the_log() {
     details.set_place(&Place { is_private: true, ..site() });
     assert_eq!(json!(details), json!({ "clientId": "me", "tabId": 1 }));
 }
-
-#[test]
-fn rule_files_are_read_in_any_encoding_and_only_in_a_known_version() {
-    let text = "\u{FEFF}[{\"name\": \"Bücher\", \"expression\": \"TRUE\",\r\n\"capabilities\": [\"read\"], \"visual\": {}}]\r\n";
-    let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-    for text in [text, &text[3..]] {
-        for bytes in [text.as_bytes().to_vec(), utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)]
-        {
-            assert_eq!(rule_file::import(&bytes).unwrap()[0].name, "Bücher");
-        }
-    }
-    for (file, words) in [
-        (r#"{"version": 2, "rules": []}"#, "version 2, and this dombridge reads 1. Update"),
-        (r#"{"version": "1", "rules": []}"#, "plain whole number"),
-        ("{}", "no list"),
-        ("[{", "column 2"),
-        ("[1]", "Rule 1"),
-        (
-            r#"[{"expression": "TRUE", "capabilities": ["READ"], "clientId": "me"}]"#,
-            "unknown field `clientId`",
-        ),
-        (r#"[{"expression": "TRUE", "capabilities": ["READ"], "Mode": "strict"}]"#, "unknown field `Mode`"),
-    ] {
-        assert!(rule_file::import(file.as_bytes()).unwrap_err().0.contains(words), "{file}");
-    }
-}

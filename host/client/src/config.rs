@@ -56,13 +56,14 @@ impl Config {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path).map_err(|cause| match cause.kind() {
+        let bytes = std::fs::read(path).map_err(|cause| match cause.kind() {
             std::io::ErrorKind::NotFound => fault(path, "does not exist; run `dombridge setup`"),
             _ => fault(path, format!("cannot be read: {cause}")),
         })?;
+        let text = files::decode(&bytes).ok_or_else(|| fault(path, "is not UTF-8 text; save it as UTF-8"))?;
         let broken = |reason| fault(path, format!("{reason}; correct it, or delete the file"));
-        let keys: Map<String, Value> =
-            serde_json::from_str(&text).map_err(|cause| broken(format!("is not a JSON object: {cause}")))?;
+        let keys: Map<String, Value> = serde_json::from_str(&text)
+            .map_err(|cause| broken(format!("is not a JSON object in UTF-8: {cause}")))?;
         let version = keys.get("version").and_then(Value::as_u64);
         if let Some(version) = version.filter(|version| *version > FORMAT_VERSION.into()) {
             return Err(fault(path, format!("has format version {version}; install a newer dombridge")));

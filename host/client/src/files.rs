@@ -6,7 +6,13 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-/// Reads UTF-8, or whatever a byte order mark announces, as Windows editors write one.
+/// Takes UTF-8, or whatever a byte order mark announces, as Windows editors write one.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!is_malformed).then(|| text.into_owned())
+}
+
+/// Like [`decode`], but gets past a bad byte. For files that are never written back.
 pub fn read_text(path: &Path) -> io::Result<String> {
     Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
 }

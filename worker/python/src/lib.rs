@@ -3,6 +3,7 @@
 mod background;
 mod client;
 
+use dombridge_client::files;
 use dombridge_protocol::Error;
 use pyo3::prelude::*;
 
@@ -14,6 +15,14 @@ mod _native {
     use super::background::shut_down;
     #[pymodule_export]
     use super::client::{Client, Running};
+    #[pymodule_export]
+    use super::to_utf8;
+}
+
+/// Python reads a coding line but no UTF-16. So what is not Unicode stays as it is, for that line to explain.
+#[pyfunction]
+fn to_utf8(content: &[u8]) -> Vec<u8> {
+    files::decode(content).map_or_else(|| content.to_vec(), String::into_bytes)
 }
 
 fn raise(error: Error) -> PyErr {

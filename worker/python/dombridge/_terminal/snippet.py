@@ -2,7 +2,6 @@
 
 import ast
 import asyncio
-import codecs
 import gc
 import inspect
 import linecache
@@ -14,6 +13,7 @@ from functools import partial
 from importlib.util import decode_source
 from typing import Any
 
+from .._native import to_utf8
 from .._wire import DomError
 from .browser import Tab
 from .calls import task_factory
@@ -39,8 +39,10 @@ def _dedent(source: str) -> str:
 
 class Snippet:
     def __init__(self, content: bytes, filename: str) -> None:
-        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        source = _dedent(decode_source(content.decode("utf-16").encode() if is_wide else content))
+        try:
+            source = _dedent(decode_source(to_utf8(content)))
+        except (SyntaxError, UnicodeError) as cause:
+            raise SyntaxError(f"{filename} is not readable as text ({cause}); save it as UTF-8") from None
         linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
         tree = ast.parse(source, filename)
         self._code = compile(tree, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
