@@ -2,10 +2,14 @@ import assert from "node:assert/strict";
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { newUser } from "../host/support.mjs";
+import { connect } from "../support/mcp.mjs";
 import { ROOT } from "../support/site.mjs";
 import { run } from "../support/system.mjs";
 
 export const DIST = process.env.DOMBRIDGE_DIST ?? join(ROOT, "dist");
+export const PACKED_BINARY = join(DIST, "dombridge");
 export const VERSION = /^version = "(.+)"/m.exec(await readFile(join(ROOT, "Cargo.toml"), "utf8"))[1];
 
 export async function built(extension) {
@@ -35,3 +39,18 @@ export async function pythonWith(folder, requirement, options) {
   await succeed(base, ["-m", "pip", "--python", python, "install", "--quiet", requirement], options);
   return python;
 }
+
+export async function packedTools(t) {
+  const { env } = await newUser(t);
+  const client = await connect({
+    transport: new StdioClientTransport({ command: PACKED_BINARY, args: ["stdio"], env }),
+  });
+  t.after(() => client.close());
+  return (await client.listTools()).tools;
+}
+
+export const packedDeclarations = async () =>
+  succeed("tar", ["-xzOf", await built(".tgz"), "package/dombridge.d.ts"]);
+
+export const pythonFlags = async (python) =>
+  (await succeed(python, ["-m", "dombridge", "--help"])).match(/(?<=^ {2})--[\w-]+/gm);

@@ -1,16 +1,21 @@
-// What users write against, without its prose. For an intended change, run this with UPDATE_SURFACE=1.
+// What users write against today, without its prose. For an intended change, run this with UPDATE_SURFACE=1.
+// released.test.mjs holds what may never change.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { newUser } from "../host/support.mjs";
-import { connect } from "../support/mcp.mjs";
 import { ROOT } from "../support/site.mjs";
 import { put } from "../support/system.mjs";
-import { built, DIST, pythonWith, succeed } from "./support.mjs";
-
-const BINARY = join(DIST, "dombridge");
+import {
+  built,
+  PACKED_BINARY,
+  packedDeclarations,
+  packedTools,
+  pythonFlags,
+  pythonWith,
+  succeed,
+} from "./support.mjs";
 
 async function assertUnchanged(name, lines) {
   const [path, text] = [join(ROOT, "tests/packages/surface", `${name}.txt`), `${lines.join("\n").trim()}\n`];
@@ -19,14 +24,9 @@ async function assertUnchanged(name, lines) {
 }
 
 test("the MCP tools", async (t) => {
-  const { env } = await newUser(t);
-  const client = await connect({
-    transport: new StdioClientTransport({ command: BINARY, args: ["stdio"], env }),
-  });
-  t.after(() => client.close());
   const withoutProse = (key, value) =>
     key === "description" && typeof value === "string" ? undefined : value;
-  const { tools } = await client.listTools();
+  const tools = await packedTools(t);
   await assertUnchanged(
     "mcp",
     tools.map((tool) => JSON.stringify(tool, withoutProse)),
@@ -34,13 +34,13 @@ test("the MCP tools", async (t) => {
 });
 
 test("the TypeScript declarations", async () => {
-  const declarations = await succeed("tar", ["-xzOf", await built(".tgz"), "package/dombridge.d.ts"]);
+  const declarations = await packedDeclarations();
   await assertUnchanged("typescript", [declarations.replace(/^ *\/\*\*.*?\*\/\n/gms, "")]);
 });
 
 test("the Python names, stubs and flags", async (t) => {
   const python = await pythonWith((await newUser(t)).home, await built(".whl"));
-  const flags = (await succeed(python, ["-m", "dombridge", "--help"])).match(/(?<=^ {2})--[\w-]+/gm);
+  const flags = await pythonFlags(python);
   await assertUnchanged("python", [
     flags.join(" "),
     await succeed(python, [join(ROOT, "tests/packages/surface.py")]),
@@ -49,7 +49,7 @@ test("the Python names, stubs and flags", async (t) => {
 
 test("the command line", async () => {
   async function commands(path) {
-    const help = await succeed(BINARY, [...path, "-h"]);
+    const help = await succeed(PACKED_BINARY, [...path, "-h"]);
     const section = (title) => new RegExp(`^${title}:\n(.*?)(\n\n|$(?!\n))`, "ms").exec(help)?.[1] ?? "";
     const takes = `${section("Arguments")}\n${section("Options")}`.match(
       /^ {2}[<[]\S+|^ +(-\w, )?--\S+( <\w\S*>)?/gm,
