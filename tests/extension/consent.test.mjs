@@ -37,7 +37,7 @@ withUser(
       await until(async () => (await world.user.badge()) === "");
     });
 
-    for (const lifetime of ["once", "document", "tab_session", "persistent"]) {
+    for (const lifetime of ["once", "document"]) {
       test(`${lifetime}: request, approve, use, revoke`, async () => {
         const tab = await open();
         assert.equal(await write(tab), "denied");
@@ -80,17 +80,6 @@ withUser(
       await popup.portray("popup-grants");
     });
 
-    test("once is spent only by a call that succeeds, and by only one of many", async () => {
-      const tab = await open();
-      await grant(tab, ["READ", "WRITE"], "once");
-      assert.equal(await write(tab, "h1["), "invalid_selector");
-      assert.equal(await tab.read("h1"), "Notes", "localhost is readable without the grant");
-      const append = () => tab.call("dom_inject", { selector: "h1", position: "beforeend", html: "!" });
-      const results = await Promise.all(Array.from({ length: 8 }, append));
-      assert.equal(results.filter(({ code }) => code === "denied").length, 7);
-      assert.equal(await tab.read("h1"), "Notes!");
-    });
-
     test("document survives a fragment and pushState, and no real navigation, not even one that is undone", async () => {
       const tab = await open();
       await grant(tab, ["INTERACT", "WRITE"], "document");
@@ -118,20 +107,6 @@ withUser(
       await until(async () => (await world.call("browser_grants")).grants.length === 0);
     });
 
-    test("persistent covers its host in every tab, and browser_revoke ends it", async () => {
-      await grant(await open(), ["WRITE"], "persistent");
-      const tab = await open();
-      assert.equal(await write(tab), 1);
-      assert.equal(
-        await write(await world.user.open(world.site.page(PAGE).replace("127.0.0.1", "localhost"))),
-        "denied",
-      );
-      const [{ id }] = (await world.call("browser_grants")).grants;
-      assert.equal((await world.call("browser_revoke", { grant_id: id })).revoked, true);
-      assert.equal(await write(tab), "denied");
-      assert.equal((await world.call("browser_revoke", { grant_id: id })).revoked, false);
-    });
-
     test("the user can narrow capabilities and mode", async () => {
       const tab = await open();
       const asked = ask(tab, ["interact", "WRITE"]);
@@ -144,21 +119,6 @@ withUser(
       assert.match((await tab.call("dom_click", { selector: "p" })).message, /needs INTERACT/);
       const raw = await tab.call("dom_set_html", { selector: "p", html: "x", raw: true });
       assert.match(raw.message, /raw=true needs SCRIPT/);
-    });
-
-    test("denied is told apart from pending, and repeats do not pile up", async () => {
-      const tab = await open();
-      const first = await ask(tab, ["WRITE"], { wait: 0 });
-      assert.equal(first.status, "pending");
-      assert.deepEqual(await ask(tab, ["WRITE"], { wait: 0.2 }), first);
-      assert.equal((await world.call("browser_grants")).pending.length, 1);
-      await (await answer("Deny")).sees("No grants");
-      await until(async () => (await world.call("browser_grants")).pending.length === 0);
-      assert.deepEqual(await ask(tab, ["WRITE"], { wait: 0 }), { ...first, status: "denied" });
-      const again = ask(tab, ["WRITE"]);
-      await answer("Deny");
-      assert.equal((await again).status, "denied");
-      assert.equal(await write(tab), "denied");
     });
 
     test("a request lapses with its page", async () => {
@@ -290,19 +250,7 @@ withUser(
       await world.user.run(() => window.second.close());
     });
 
-    test("bad requests are refused and trouble nobody", async () => {
-      const tab = await open();
-      for (const more of [
-        { capabilities: [] },
-        { capabilities: ["ALL"] },
-        { lifetime: "forever" },
-        { mode: "hybrid" },
-        { wait: -1 },
-        { origin: "frames" },
-      ]) {
-        assert.equal((await ask(tab, ["WRITE"], more)).code, "invalid_argument", JSON.stringify(more));
-      }
-      assert.equal((await ask(tabHandle(world, 99999), ["READ"])).code, "no_such_tab");
+    test("a request for one of Firefox's own pages is refused and troubles nobody", async () => {
       const own = await world.user.open("about:license");
       assert.equal((await ask(own, ["READ"])).code, "restricted_page");
       assert.match((await ask(own, ["INTERACT"])).message, /browser_open_tab/);

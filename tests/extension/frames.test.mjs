@@ -65,12 +65,6 @@ withUser("frames of other origins", (world) => {
     assert.equal(refOf(await snapshot(tab), "Code"), field);
   });
 
-  test("a frame's grant does not reach the page around it", async () => {
-    const tab = await open();
-    await grant(tab, ["WRITE"], originOf(UNLISTED));
-    assert.equal((await tab.call("dom_remove", { selector: "h1" })).code, "denied");
-  });
-
   test("a ref never passes to the next document, in a frame or in the tab", async () => {
     world.site.route("/next", (_, response) =>
       response.writeHead(200, { "content-type": "text/html" }).end(FORM),

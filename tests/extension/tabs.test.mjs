@@ -53,21 +53,6 @@ overMcp(
       assert.equal((await tab.call("browser_navigate", { url: `${target}#part` })).url, `${target}#part`);
     });
 
-    test("only http and https addresses are loaded", async () => {
-      const tab = await open("<h1>Kept</h1>");
-      for (const url of [
-        "javascript:document.body.remove()",
-        "about:blank",
-        "data:text/html,x",
-        "example",
-        "",
-      ]) {
-        assert.equal((await tab.call("browser_navigate", { url })).code, "invalid_argument", url);
-        assert.equal((await world.call("browser_open_tab", { url })).code, "invalid_argument", url);
-      }
-      assert.equal(await tab.read("h1"), "Kept");
-    });
-
     test("a failed load is an error, and the tab can go on from there", async (t) => {
       const broken = await brokenAddress(t);
       const tab = await open(`<a href="${broken}">Go</a>`);

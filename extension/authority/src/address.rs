@@ -48,6 +48,14 @@ impl Address {
         matches!(self.scheme(), "http" | "https")
     }
 
+    /// Not one of Firefox's own pages, which no extension can enter.
+    pub fn is_content(&self) -> bool {
+        matches!(
+            (self.scheme(), self.url.path()),
+            ("http" | "https" | "file" | "blob", _) | ("about", "blank")
+        )
+    }
+
     /// `None` for an opaque origin, which equals no other.
     pub fn origin(&self) -> Option<String> {
         let origin = self.url.origin();

@@ -6,7 +6,7 @@ use dombridge_protocol::Code;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Place, Request, Subject, Terms};
+use crate::{AccessRequest, Place, Subject, Terms};
 
 /// Calls and decisions each get this many, so that a flood of calls cannot push out who was allowed what.
 pub const CAPACITY: usize = 1000;
@@ -15,6 +15,7 @@ pub const CAPACITY: usize = 1000;
 const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "AuditEvent"))]
 pub enum Event {
     #[serde(rename = "call.done")]
     CallDone,
@@ -41,6 +42,7 @@ pub enum Event {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "AuditEntry"))]
 pub struct Entry {
     pub id: u64,
     /// ISO 8601.
@@ -52,6 +54,7 @@ pub struct Entry {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Details {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_id: Option<String>,
@@ -65,6 +68,7 @@ pub struct Details {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub widget: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub error: Option<Code>,
     /// The ids of the grants and rules concerned.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -83,7 +87,7 @@ impl Details {
         self.origin = (!place.is_private).then(|| place.address.site());
     }
 
-    pub fn of_request(Request { id, ask, .. }: &Request, terms: &Terms) -> Self {
+    pub fn of_request(AccessRequest { id, ask, .. }: &AccessRequest, terms: &Terms) -> Self {
         let mut details =
             Self { grants: vec![id.clone()], terms: Some(terms.clone()), ..Self::of(&ask.client) };
         match &ask.subject {

@@ -67,14 +67,14 @@ impl Ask {
 
 /// A question that the user has not answered yet.
 #[derive(Clone, Debug)]
-pub struct Request {
+pub struct AccessRequest {
     pub id: String,
     pub ask: Ask,
     /// Each of the asks that were merged into this one, until it has been told the answer.
     untold: Vec<Terms>,
 }
 
-impl Request {
+impl AccessRequest {
     pub fn new(id: String, ask: Ask) -> Self {
         Self { id, untold: vec![ask.terms.clone()], ask }
     }
@@ -87,7 +87,7 @@ impl Request {
 
 /// Kept so that a client which asks again learns the answer, and the user is not asked twice.
 pub(crate) struct Answer {
-    pub request: Request,
+    pub request: AccessRequest,
     granted: Option<Terms>,
 }
 
@@ -108,7 +108,7 @@ pub enum Verdict {
 }
 
 impl Authority {
-    pub fn requests(&self) -> &[Request] {
+    pub fn requests(&self) -> &[AccessRequest] {
         &self.requests
     }
 
@@ -192,13 +192,13 @@ impl Authority {
                 "{MAX_REQUESTS_PER_CLIENT} of your requests are unanswered; withdraw some with browser_revoke"
             )));
         }
-        self.requests.push(Request::new(id.clone(), ask));
+        self.requests.push(AccessRequest::new(id.clone(), ask));
         Ok(Verdict::Pending { id, is_new: true })
     }
 
     /// The grant takes the request's id. The user may choose any lifetime, but no more than was asked for of
     /// the rest.
-    pub fn approve(&mut self, id: &str, terms: Terms) -> std::result::Result<Request, RuleFault> {
+    pub fn approve(&mut self, id: &str, terms: Terms) -> std::result::Result<AccessRequest, RuleFault> {
         let request = self.requests.iter().find(|request| request.id == id);
         let ask = request.ok_or_else(|| RuleFault("This request has lapsed.".into()))?.ask.clone();
         if terms.capabilities.is_empty()
@@ -226,11 +226,11 @@ impl Authority {
         self.answer(id, Some(terms)).ok_or_else(|| RuleFault("This request has lapsed.".into()))
     }
 
-    pub fn deny(&mut self, id: &str) -> Option<Request> {
+    pub fn deny(&mut self, id: &str) -> Option<AccessRequest> {
         self.answer(id, None)
     }
 
-    fn answer(&mut self, id: &str, granted: Option<Terms>) -> Option<Request> {
+    fn answer(&mut self, id: &str, granted: Option<Terms>) -> Option<AccessRequest> {
         let request = self.requests.remove(self.requests.iter().position(|request| request.id == id)?);
         if self.answers.len() == MAX_ANSWERS {
             self.answers.remove(0);

@@ -34,6 +34,7 @@ impl Place {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Terms {
     pub capabilities: BTreeSet<Capability>,
     pub lifetime: Lifetime,

@@ -9,9 +9,11 @@ pub mod expression;
 mod grants;
 pub mod rule_file;
 mod rules;
+#[cfg(feature = "schema")]
+mod schema;
 
 pub use address::Address;
-pub use consent::{Ask, Request, Subject, Verdict};
+pub use consent::{AccessRequest, Ask, Subject, Verdict};
 pub use decide::{Need, Pass};
 pub use expression::Expression;
 pub use grants::{Grant, Place, Terms};
@@ -25,6 +27,6 @@ pub struct Authority {
     /// Rules from `dombridge firefox` or an administrator, which the user cannot edit.
     pub managed: RuleSet,
     grants: Vec<Grant>,
-    requests: Vec<Request>,
+    requests: Vec<AccessRequest>,
     answers: Vec<consent::Answer>,
 }

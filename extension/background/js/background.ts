@@ -1,10 +1,12 @@
 // Hands Firefox's events to the wasm, which holds all state and makes every decision.
-import init, { on_event, on_intent, start } from "#build/bindings/background.js";
+import init, { start } from "#build/bindings/background.js";
 import { runErrand } from "./errands.ts";
 import { toJson } from "./json.ts";
-import { adopt } from "./ports.ts";
+import { adopt, emit, receiver } from "./ports.ts";
 
-const ready = init({ module_or_path: "background.wasm" }).then(start).then(watchTabs);
+const ready = init({ module_or_path: "background.wasm" }).then(start);
+receiver.resolve(ready);
+ready.then(listenToTabs);
 
 const VIEWS = ["popup.html", "options.html"].map((page) => browser.runtime.getURL(page));
 
@@ -18,30 +20,30 @@ browser.runtime.onStartup.addListener(() => {});
 
 browser.runtime.onConnect.addListener((port) => {
   const { tab, frameId, documentId } = port.sender as browser.runtime.MessageSender & { documentId?: string };
-  if (isOwnPage(port.sender)) adopt(port, "View", ready);
+  if (isOwnPage(port.sender)) emit({ ViewConnected: { port: adopt(port) } });
   else if (tab) {
-    const from = { tab: tab.id, frame: frameId, is_private: tab.incognito, firefox_id: documentId };
-    adopt(port, { Document: from }, ready);
+    const from = { tabId: tab.id, frameId, incognito: tab.incognito, documentId };
+    emit({ DocumentConnected: { port: adopt(port), ...from } });
   }
 });
 
 browser.runtime.onMessage.addListener(({ intent, errand }, sender) => {
   if (errand) return runErrand(errand, sender);
-  if (intent && isOwnPage(sender)) return ready.then(() => on_intent(toJson(intent))).then(JSON.parse);
+  if (intent && isOwnPage(sender))
+    return ready.then((background) => background.on_intent(toJson(intent))).then(JSON.parse);
 });
 
-function watchTabs(): void {
-  const emit = (event: object) => on_event(toJson(event));
-  browser.tabs.onRemoved.addListener((tab) => emit({ TabClosed: tab }));
-  const stages = {
-    Started: browser.webNavigation.onBeforeNavigate,
+function listenToTabs(): void {
+  browser.tabs.onRemoved.addListener((tab) => emit({ TabRemoved: tab }));
+  const events = {
+    BeforeNavigate: browser.webNavigation.onBeforeNavigate,
     Committed: browser.webNavigation.onCommitted,
-    Parsed: browser.webNavigation.onDOMContentLoaded,
+    DomContentLoaded: browser.webNavigation.onDOMContentLoaded,
     Completed: browser.webNavigation.onCompleted,
-    Failed: browser.webNavigation.onErrorOccurred,
-    Jumped: browser.webNavigation.onReferenceFragmentUpdated,
+    ErrorOccurred: browser.webNavigation.onErrorOccurred,
+    ReferenceFragmentUpdated: browser.webNavigation.onReferenceFragmentUpdated,
   };
-  for (const [stage, event] of Object.entries(stages)) {
-    event.addListener((details: object) => emit({ Load: { stage, ...details } }));
+  for (const [on, event] of Object.entries(events)) {
+    event.addListener((details: object) => emit({ Navigation: { on, ...details } }));
   }
 }

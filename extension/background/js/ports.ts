@@ -1,37 +1,49 @@
-import { on_event, on_port_message } from "#build/bindings/background.js";
 import { toJson } from "./json.ts";
 
-const ports = new Map<number, browser.runtime.Port>();
+interface Receiver {
+  on_event(json: string): void;
+  on_message(port: number, json: string): void;
+}
+
+const ports = new Map<number, { port: browser.runtime.Port; takesText: boolean }>();
 let lastId = 0;
 
-/** Numbers a port, and passes what happens on it to the wasm once that is `ready`. */
-export function adopt(port: browser.runtime.Port, peer: unknown, ready = Promise.resolve()): number {
+/** What happens before the wasm has started waits for it, in order. */
+export const receiver = Promise.withResolvers<Receiver>();
+
+export function emit(event: object): void {
+  receiver.promise.then((background) => background.on_event(toJson(event)));
+}
+
+/** Numbers a port, and passes on what happens on it. */
+export function adopt(port: browser.runtime.Port, takesText = true): number {
   const id = ++lastId;
-  ports.set(id, port);
-  ready.then(() => on_event(toJson({ PortOpened: { port: id, peer } })));
+  ports.set(id, { port, takesText });
   port.onMessage.addListener((message) => {
-    ready.then(() => on_port_message(id, typeof message === "string" ? message : toJson(message)));
+    const json = typeof message === "string" ? message : toJson(message);
+    receiver.promise.then((background) => background.on_message(id, json));
   });
   port.onDisconnect.addListener(({ error }) => {
     ports.delete(id);
-    ready.then(() => on_event(toJson({ PortClosed: { port: id, error: error?.message } })));
+    emit({ Disconnected: { port: id, error: error?.message } });
   });
   return id;
 }
 
 export function connectHost(name: string): number {
-  return adopt(browser.runtime.connectNative(name), "Host");
+  return adopt(browser.runtime.connectNative(name), false);
 }
 
-export function post(id: number, json: string, asObject: boolean): void {
+export function post(id: number, json: string): void {
+  const found = ports.get(id);
   try {
-    ports.get(id)?.postMessage(asObject ? JSON.parse(json) : json);
+    found?.port.postMessage(found.takesText ? json : JSON.parse(json));
   } catch {
     // The other end has gone, and `onDisconnect` is about to say so.
   }
 }
 
 export function disconnect(id: number): void {
-  ports.get(id)?.disconnect();
+  ports.get(id)?.port.disconnect();
   ports.delete(id);
 }

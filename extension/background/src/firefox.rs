@@ -1,73 +1,184 @@
-//! Firefox's extension API, with JSON in and out.
+//! [`Browser`] for Firefox.
 
-use std::pin::pin;
+use std::convert::identity;
 
-use futures_util::future::{Either, select};
+use dombridge_core::browser::{
+    Answer, Badge, Browser, Capture, PortId, ScriptEnd, StorageArea, TabInfo, Target,
+};
+use dombridge_protocol::catalogue::browser::{Picture, Tab, TabStatus, World};
+use dombridge_protocol::native::HOST_NAME;
+use futures_util::future::LocalBoxFuture;
 use gloo_timers::future::TimeoutFuture;
-use js_sys::{Date, Reflect};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
-use wasm_bindgen::prelude::*;
+use js_sys::Date;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use wasm_bindgen_futures::spawn_local;
 
-pub type PortId = u32;
+use crate::api::{self, action, answer, done, object, tabs};
 
-#[wasm_bindgen(raw_module = "#extension/background/js/api.ts")]
-extern "C" {
-    #[wasm_bindgen(catch)]
-    async fn invoke(path: &str, args: &str) -> Result<JsValue, JsValue>;
+pub struct Firefox;
 
-    #[wasm_bindgen(catch, js_name = inject)]
-    async fn inject_script(tab: i32, frame: f64) -> Result<(), JsValue>;
-}
-
-#[wasm_bindgen(raw_module = "#extension/background/js/ports.ts")]
-extern "C" {
-    #[wasm_bindgen(js_name = connectHost)]
-    pub fn connect_host(name: &str) -> PortId;
-
-    fn post(port: PortId, json: &str, as_object: bool);
-
-    pub fn disconnect(port: PortId);
-}
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = console)]
-    pub fn warn(text: &str);
-
-    #[wasm_bindgen(js_namespace = crypto, js_name = randomUUID)]
-    pub fn new_id() -> String;
-}
-
-/// Calls `browser.<path>(...args)`. The error is Firefox's message.
-pub async fn api<T: DeserializeOwned>(path: &str, args: Value) -> Result<T, String> {
-    let json = invoke(path, &args.to_string()).await.map_err(message)?;
-    serde_json::from_str(&json.as_string().unwrap_or_default()).map_err(|cause| cause.to_string())
-}
-
-pub async fn inject(tab: i32, frame: i64) -> Result<(), String> {
-    inject_script(tab, frame as f64).await.map_err(message)
-}
-
-pub fn send_text(port: PortId, message: &impl Serialize) {
-    post(port, &serde_json::to_string(message).unwrap_or_default(), false);
-}
-
-pub fn send_object(port: PortId, json: &str) {
-    post(port, json, true);
-}
-
-fn message(exception: JsValue) -> String {
-    let message = Reflect::get(&exception, &"message".into()).ok().and_then(|text| text.as_string());
-    message.unwrap_or_else(|| "Firefox gave no reason".into())
-}
-
-/// `None` if the work has not ended by `deadline`, in milliseconds since the Unix epoch. It is dropped then.
-pub async fn until<T>(deadline: f64, work: impl Future<Output = T>) -> Option<T> {
-    let timer = TimeoutFuture::new((deadline - Date::now()).clamp(0.0, f64::from(i32::MAX)) as u32);
-    match select(pin!(work), timer).await {
-        Either::Left((result, _)) => Some(result),
-        Either::Right(_) => None,
+impl Browser for Firefox {
+    fn now(&self) -> f64 {
+        Date::now()
     }
+
+    fn timestamp(&self) -> String {
+        Date::new_0().to_iso_string().into()
+    }
+
+    fn sleep(&self, duration: f64) -> LocalBoxFuture<'static, ()> {
+        Box::pin(TimeoutFuture::new(duration.min(f64::from(i32::MAX)) as u32))
+    }
+
+    fn spawn(&self, task: LocalBoxFuture<'static, ()>) {
+        spawn_local(task);
+    }
+
+    fn new_id(&self) -> String {
+        api::random_uuid()
+    }
+
+    fn warn(&self, text: &str) {
+        api::warn(text);
+    }
+
+    fn connect_host(&self) -> PortId {
+        api::connect_host(HOST_NAME)
+    }
+
+    fn post(&self, port: PortId, json: &str) {
+        api::post(port, json);
+    }
+
+    fn disconnect(&self, port: PortId) {
+        api::disconnect(port);
+    }
+
+    fn show_badge(&self, Badge { text, color, title }: &Badge) {
+        let _ = action::set_badge_text(object(json!({ "text": text })));
+        let _ = action::set_badge_background_color(object(json!({ "color": color })));
+        let _ = action::set_title(object(json!({ "title": title })));
+    }
+
+    fn read_storage(&self, area: StorageArea) -> Answer<Value> {
+        match area {
+            StorageArea::Local => answer(api::local_storage::get_all(), identity),
+            StorageArea::Managed => answer(api::managed_storage::get_all(), identity),
+        }
+    }
+
+    fn write_storage(&self, values: Value) -> Answer<()> {
+        done(api::local_storage::set(object(values)))
+    }
+
+    fn tabs(&self) -> Answer<Vec<TabInfo>> {
+        answer(tabs::query(object(json!({}))), |all: Vec<FirefoxTab>| all.into_iter().map(info).collect())
+    }
+
+    fn tab(&self, tab: i32) -> Answer<TabInfo> {
+        answer(tabs::get(tab), info)
+    }
+
+    fn last_focused_window(&self) -> Answer<i32> {
+        answer(api::windows::get_last_focused(), |window: Numbered| window.id)
+    }
+
+    fn frame_url(&self, Target { tab, frame }: Target) -> Answer<String> {
+        let details = object(json!({ "tabId": tab, "frameId": frame }));
+        answer(api::web_navigation::get_frame(details), |frame: FirefoxFrame| frame.url)
+    }
+
+    fn open_tab(&self, url: &str, opener: Option<&Tab>) -> Answer<i32> {
+        let mut properties = json!({ "url": url, "active": false });
+        if let Some(opener) = opener {
+            properties["openerTabId"] = opener.id.into();
+            properties["windowId"] = opener.window_id.into();
+        }
+        answer(tabs::create(object(properties)), |tab: Numbered| tab.id)
+    }
+
+    fn navigate(&self, tab: i32, url: &str) -> Answer<()> {
+        done(tabs::update(tab, object(json!({ "url": url }))))
+    }
+
+    fn close_tab(&self, tab: i32) -> Answer<()> {
+        done(tabs::remove(tab))
+    }
+
+    fn inject(&self, Target { tab, frame }: Target) -> Answer<()> {
+        done(api::inject(tab, frame as f64))
+    }
+
+    fn capture(&self, tab: i32, Capture { area, scale, format, quality }: Capture) -> Answer<Picture> {
+        Box::pin(async move {
+            // Firefox multiplies the scale by the tab's zoom.
+            let zoom: f64 = answer(tabs::get_zoom(tab), identity).await?;
+            let options =
+                json!({ "format": format, "quality": quality, "rect": area, "scale": scale / zoom });
+            answer(tabs::capture_tab(tab, object(options)), picture).await
+        })
+    }
+
+    fn may_run_scripts(&self) -> Answer<bool> {
+        answer(api::permissions::contains(object(json!({ "permissions": ["userScripts"] }))), identity)
+    }
+
+    fn run_script(&self, tab: i32, firefox_id: &str, code: &str, world: World) -> Answer<ScriptEnd> {
+        let target = json!({ "tabId": tab, "documentIds": [firefox_id] });
+        let injection =
+            json!({ "js": [{ "code": code }], "target": target, "world": world, "injectImmediately": true });
+        answer(api::run_user_script(object(injection)), |end: Option<Injected>| match end {
+            None => ScriptEnd::NotRun,
+            Some(Injected { error: None, result }) => ScriptEnd::Returned(result),
+            Some(Injected { error: Some(Value::String(thrown)), .. }) => ScriptEnd::Threw(thrown),
+            Some(Injected { error: Some(thrown), .. }) => ScriptEnd::Threw(thrown.to_string()),
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct Numbered {
+    id: i32,
+}
+
+#[derive(Deserialize)]
+struct FirefoxFrame {
+    url: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Injected {
+    result: Value,
+    error: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct FirefoxTab {
+    id: i32,
+    window_id: i32,
+    title: String,
+    url: String,
+    active: bool,
+    pinned: bool,
+    incognito: bool,
+    discarded: bool,
+    status: String,
+}
+
+fn info(tab: FirefoxTab) -> TabInfo {
+    let FirefoxTab { id, window_id, title, url, active, pinned, incognito, discarded, status } = tab;
+    let status = match status.as_str() {
+        _ if discarded => TabStatus::Unloaded,
+        "loading" => TabStatus::Loading,
+        _ => TabStatus::Complete,
+    };
+    TabInfo { listed: Tab { id, window_id, title, url, active, pinned, status }, is_private: incognito }
+}
+
+fn picture(data_url: String) -> Picture {
+    let (mime_type, data) = data_url.trim_start_matches("data:").split_once(";base64,").unwrap_or_default();
+    Picture { data: data.to_owned(), mime_type: mime_type.to_owned() }
 }

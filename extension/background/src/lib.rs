@@ -1,91 +1,50 @@
-//! The extension's background. It takes calls from the host, asks the authority about each, and routes it.
+//! The extension's background: joins the core, which holds all state and makes every decision, to Firefox.
 
-mod access;
-mod badge;
-mod call;
-mod documents;
-mod evaluate;
+mod api;
+mod events;
 mod firefox;
-mod host;
-mod intents;
-mod links;
-mod loads;
-mod questions;
-mod route;
-mod screenshot;
-mod state;
-mod store;
-mod tabs;
-mod view;
 
-use serde::Deserialize;
+use std::rc::Rc;
+
+use dombridge_core::Core;
+use dombridge_core::browser::PortId;
+use js_sys::Promise;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
 
-use firefox::PortId;
+#[wasm_bindgen]
+pub struct Background(Core);
 
-#[derive(Deserialize)]
-enum Event {
-    PortOpened { port: PortId, peer: Peer },
-    PortClosed { port: PortId, error: Option<String> },
-    TabClosed(i32),
-    Load(loads::Event),
-}
-
-#[derive(Deserialize)]
-enum Peer {
-    Host,
-    /// The popup or the options page.
-    View,
-    Document(links::Sender),
+#[wasm_bindgen]
+pub async fn start() -> Background {
+    let core = Core::new(Rc::new(firefox::Firefox));
+    core.start().await;
+    Background(core)
 }
 
 #[wasm_bindgen]
-pub async fn start() {
-    if store::load().await {
-        host::start();
-    }
-    state::announce();
-}
-
-#[wasm_bindgen]
-pub fn on_event(json: &str) {
-    match serde_json::from_str(json) {
-        Ok(Event::PortOpened { peer: Peer::Host, .. }) => {}
-        Ok(Event::PortOpened { port, peer: Peer::View }) => view::opened(port),
-        Ok(Event::PortOpened { port, peer: Peer::Document(sender) }) => links::opened(port, sender),
-        Ok(Event::PortClosed { port, error }) if host::owns(port) => host::lost(error),
-        Ok(Event::PortClosed { port, .. }) => {
-            view::closed(port);
-            links::close(|link| link.port == port);
+impl Background {
+    pub fn on_event(&self, json: &str) {
+        match serde_json::from_str::<events::Heard>(json) {
+            Ok(heard) => self.0.on_event(heard.into()),
+            Err(cause) => api::warn(&format!("dropped an event: {cause}")),
         }
-        Ok(Event::TabClosed(tab)) => {
-            links::forget_tab(tab);
-            loads::forget_tab(tab);
-        }
-        Ok(Event::Load(event)) => {
-            if event.stage == loads::Stage::Committed {
-                links::replaced(event.target(), event.document_id.as_deref());
-            }
-            loads::publish(&event);
-        }
-        Err(cause) => firefox::warn(&format!("dropped an event: {cause}")),
     }
-}
 
-#[wasm_bindgen]
-pub fn on_port_message(port: PortId, json: &str) {
-    let handled = if host::owns(port) { host::receive(json) } else { links::receive(port, json) };
-    if let Err(cause) = handled {
-        firefox::warn(&format!("dropped a malformed message: {cause}"));
+    pub fn on_message(&self, port: PortId, json: &str) {
+        self.0.on_message(port, json);
     }
-}
 
-/// Only the extension's own pages get here.
-#[wasm_bindgen]
-pub async fn on_intent(json: String) -> String {
-    let result = match serde_json::from_str(&json) {
-        Ok(intent) => intents::carry_out(intent).await,
-        Err(cause) => Err(cause.to_string()),
-    };
-    serde_json::to_string(&result).unwrap_or_default()
+    /// Only the extension's own pages get here.
+    #[wasm_bindgen(unchecked_return_type = "Promise<string>")]
+    pub fn on_intent(&self, json: String) -> Promise {
+        let core = self.0.clone();
+        future_to_promise(async move {
+            let result = match serde_json::from_str(&json) {
+                Ok(intent) => core.on_intent(intent).await,
+                Err(cause) => Err(cause.to_string()),
+            };
+            Ok(serde_json::to_string(&result).unwrap_or_default().into())
+        })
+    }
 }

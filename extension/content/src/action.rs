@@ -6,7 +6,7 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::rc::Rc;
 
-use dombridge_link::Aftermath;
+use dombridge_messages::document::Aftermath;
 use dombridge_policy::{Decision, Scope};
 use dombridge_protocol::{Effect, Notice, NoticeKind, Outcome};
 use wasm_bindgen::prelude::*;
@@ -45,9 +45,9 @@ pub fn set_answer(client: &str, answer: Answer) {
 }
 
 /// Gives the page its own functions back when the last action ends, also if that was cancelled.
-struct Watch(Rc<RefCell<Action>>);
+struct InFlight(Rc<RefCell<Action>>);
 
-impl Watch {
+impl InFlight {
     fn move_to_front(&self) {
         self.leave();
         ACTIONS.with_borrow_mut(|actions| actions.push(self.0.clone()));
@@ -58,7 +58,7 @@ impl Watch {
     }
 }
 
-impl Drop for Watch {
+impl Drop for InFlight {
     fn drop(&mut self) {
         self.leave();
         if ACTIONS.with_borrow(Vec::is_empty) {
@@ -67,22 +67,22 @@ impl Drop for Watch {
     }
 }
 
-pub async fn watch(
+pub async fn observe(
     client: &str,
     decision: Decision,
     work: impl Future<Output = Outcome>,
 ) -> (Outcome, Aftermath) {
     let action =
         Action { client: client.to_owned(), decision, notices: Vec::new(), aftermath: Aftermath::default() };
-    let watch = Watch(Rc::new(RefCell::new(action)));
+    let in_flight = InFlight(Rc::new(RefCell::new(action)));
     glue::intercept();
     let mut work = pin!(work);
     let mut outcome = poll_fn(|cx| {
-        watch.move_to_front();
+        in_flight.move_to_front();
         work.as_mut().poll(cx)
     })
     .await;
-    let is_leaving = || !watch.0.borrow().aftermath.leaving.is_empty();
+    let is_leaving = || !in_flight.0.borrow().aftermath.leaving.is_empty();
     for _ in 0..if decision.effect == Effect::Input { TASKS_AFTER_INPUT } else { 1 } {
         dombridge_dom::next_task().await;
         // The report must be on its way before the page goes.
@@ -93,7 +93,7 @@ pub async fn watch(
     if !is_leaving() {
         glue::traversal().await;
     }
-    let mut action = watch.0.borrow_mut();
+    let mut action = in_flight.0.borrow_mut();
     if let Ok(reply) = &mut outcome {
         reply.notices.append(&mut action.notices);
     }

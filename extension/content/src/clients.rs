@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use dombridge_link::Question;
+use dombridge_messages::document::Question;
 use dombridge_policy::{Decision, Permit};
 use dombridge_protocol::catalogue::page::PageCall;
 use dombridge_protocol::{Code, Outcome, Result, Spec};

@@ -1,11 +1,11 @@
 //! Frames of other origins. Each has a content script of its own, which only the background can reach.
 
 use dombridge_dom::Frame;
-use dombridge_link::{FrameView, Question, Task};
+use dombridge_messages::document::{FrameView, Question};
 use dombridge_policy::Permit;
-use dombridge_protocol::catalogue::interaction::PressKey;
+use dombridge_protocol::catalogue::interaction::InteractionCall;
 use dombridge_protocol::catalogue::outline::{SnapshotFormat, TabSnapshot};
-use dombridge_protocol::{Outcome, Tool};
+use dombridge_protocol::{Call, Outcome};
 use futures_util::FutureExt;
 use serde_json::Value;
 use web_sys::Element;
@@ -53,11 +53,9 @@ fn split_at_cut(page: &str) -> Option<(&str, u32)> {
 }
 
 /// The frame to which a key press has to go on, because the focus is in there.
-pub fn that_gets_the_key(task: &Task) -> Option<i64> {
-    match task {
-        Task::Tool(request) if request.tool == PressKey::SPEC.name => {
-            id_of(&dombridge_dom::focused_foreign_frame()?)
-        }
+pub fn that_gets_the_key(call: &Call) -> Option<i64> {
+    match call {
+        Call::Interaction(InteractionCall::PressKey(_)) => id_of(&dombridge_dom::focused_foreign_frame()?),
         _ => None,
     }
 }

@@ -7,7 +7,7 @@ extern "C" {
     pub fn address() -> String;
 }
 
-#[wasm_bindgen(raw_module = "#extension/content/js/view.ts")]
+#[wasm_bindgen(raw_module = "#extension/content/js/geometry.ts")]
 extern "C" {
     /// Negative if the element holds no frame.
     #[wasm_bindgen(js_name = frameId)]
@@ -17,7 +17,7 @@ extern "C" {
     pub fn measure(element: Option<&Element>, full_page: bool) -> Vec<f64>;
 }
 
-#[wasm_bindgen(raw_module = "#extension/content/js/intercept.ts")]
+#[wasm_bindgen(raw_module = "#extension/content/js/realm/intercept.ts")]
 extern "C" {
     pub fn intercept();
     pub fn release();

@@ -7,7 +7,7 @@ mod glue;
 mod orders;
 mod port;
 
-use dombridge_link::ToDocument;
+use dombridge_messages::document::ToDocument;
 use wasm_bindgen::prelude::*;
 
 /// The port is open, and `document` names this document from now on.

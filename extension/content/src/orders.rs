@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::task::Poll;
 
 use dombridge_dom::refs;
-use dombridge_link::{Aftermath, Area, Order, Report, Task, ToBackground};
+use dombridge_messages::document::{Aftermath, Area, Order, Report, Task, ToBackground};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::browser::Screenshot;
 use dombridge_protocol::catalogue::outline::OutlineCall;
@@ -52,14 +52,16 @@ async fn carry_out(order: Order) -> Report {
     if here != order.whereabouts || Date::now() > order.fresh_until {
         return Report::Stale { url: here.url };
     }
-    if let Some(frame) = frames::that_gets_the_key(&order.task) {
+    if let Task::Tool(call) = &order.task
+        && let Some(frame) = frames::that_gets_the_key(call)
+    {
         return Report::Elsewhere { frame };
     }
     refs::skip_to(order.first_ref);
     let Order { client, task, decision, .. } = order;
     let work = async { perform(&client, task, &port::permit(decision)?).await };
     let (outcome, aftermath) = match decision.effect {
-        Effect::Input | Effect::Write | Effect::Navigate => action::watch(&client, decision, work).await,
+        Effect::Input | Effect::Write | Effect::Navigate => action::observe(&client, decision, work).await,
         _ => (work.await, Aftermath::default()),
     };
     Report::Done { outcome, aftermath, next_ref: refs::next() }
@@ -67,10 +69,10 @@ async fn carry_out(order: Order) -> Report {
 
 async fn perform(client: &str, task: Task, permit: &Permit) -> Outcome {
     match task {
-        Task::Tool(request) => match Call::parse(request)? {
-            Call::Outline(OutlineCall::TabSnapshot(call)) => frames::snapshot(client, permit, call).await,
-            call => clients::agent(client).perform(call, permit).await,
-        },
+        Task::Tool(Call::Outline(OutlineCall::TabSnapshot(call))) => {
+            frames::snapshot(client, permit, call).await
+        }
+        Task::Tool(call) => clients::agent(client).perform(call, permit).await,
         Task::SetDialog { accept, text } => {
             action::set_answer(client, action::Answer { accept, text });
             Ok(Value::Bool(true).into())

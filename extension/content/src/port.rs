@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use dombridge_dom::refs;
-use dombridge_link::{Question, ToBackground, Whereabouts};
+use dombridge_messages::document::{Question, ToBackground, Whereabouts};
 use dombridge_policy::{Decision, Permit};
 use dombridge_protocol::{Code, Result};
 use futures_channel::oneshot;

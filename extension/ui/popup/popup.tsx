@@ -1,6 +1,6 @@
 /** @jsxImportSource preact */
 import { render } from "preact";
-import { type Access, type Host, send, useBackground } from "../shared/background.ts";
+import { type Access, type HostStatus, send, useBackground } from "../shared/background.ts";
 import { Alert, Brand, Chips, ScriptReminder } from "../shared/parts.tsx";
 import { LIFETIMES } from "../shared/words.ts";
 import { Connection } from "./connection.tsx";
@@ -8,7 +8,7 @@ import { RequestCard } from "./request.tsx";
 import { Site } from "./site.tsx";
 import "./popup.css";
 
-const STATUS: Record<Host["state"], string> = {
+const STATUS: Record<HostStatus["state"], string> = {
   stopped: "Stopped",
   starting: "Starting",
   listening: "Running",

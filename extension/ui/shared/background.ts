@@ -1,103 +1,14 @@
 // The views only render the background's state and send it intents.
 import { useEffect, useState } from "preact/hooks";
+import type { Inspection as AnyInspection, HostStatus, Intent, Node, Overview } from "./messages.ts";
 
-export type Capability = "READ" | "INTERACT" | "WRITE" | "SCRIPT" | "SCREENSHOT";
-export type Lifetime = "once" | "document" | "tab_session" | "persistent";
-export type Mode = "loose" | "strict";
-
-export interface Terms {
-  capabilities: Capability[];
-  lifetime: Lifetime;
-  mode: Mode;
-}
-
-/** A grant or a request. */
-export interface Access extends Terms {
-  id: string;
-  clientId: string;
-  tabId?: number;
-  origin?: string;
-  frame?: boolean;
-  /** Of the rule behind a persistent grant. */
-  name?: string;
-  /** That rule is one that the user cannot revoke. */
-  managed?: boolean;
-  /** The address that the client wants to open in a new tab. */
-  open?: string;
-  reason?: string;
-}
-
-export interface Rule {
-  id: string;
-  name: string;
-  enabled: boolean;
-  expression: string;
-  capabilities: Capability[];
-  mode: Mode;
-  client?: string;
-}
-
-export interface Endpoint {
-  url: string;
-  token: string;
-  executable: string;
-}
-
-export type Host =
-  | { state: "stopped" | "starting" }
-  | { state: "failed"; reason: string }
-  | ({ state: "listening" } & Endpoint);
-
-/** A stored value that could not be read, and was set aside. */
-export interface Unread {
-  id: string;
-  key: "rules" | "audit";
-  reason: string;
-}
-
-export interface State {
-  host: Host;
-  problem: string | null;
-  unread: Unread[];
-  requests: Access[];
-  grants: Access[];
-  builtInRule: Rule;
-  rules: Rule[];
-  managedRules: Rule[];
-}
-
-export type Operator = "AND" | "OR" | "NAND" | "NOR";
-export type Predicate = "host" | "glob" | "regex" | "scheme";
-export type Condition = { predicate: Predicate; value: string };
-export type Group = { operator: Operator; children: Array<Group | Condition> };
-
-export interface Inspection {
-  text: string;
-  tree?: Group;
-  fault?: { problem: string; position: number };
-  matches?: boolean | null;
-}
-
-export interface AuditEntry extends Partial<Terms> {
-  id: number;
-  at: string;
-  event: string;
-  clientId?: string;
-  origin?: string;
-  tool?: string;
-  widget?: boolean;
-  error?: string;
-}
-
-export type Intent =
-  | { kind: "start" | "stop" | "revoke_everything" | "export_rules" }
-  | { kind: "read_audit" | "export_audit" | "clear_audit" }
-  | { kind: "deny" | "revoke" | "delete_rule" | "export_unread" | "discard_unread"; id: string }
-  | { kind: "approve"; id: string; terms: Terms }
-  | { kind: "save_rule"; rule: Rule }
-  | { kind: "import_rules"; bytes: number[] }
-  | { kind: "inspect"; draft: string | Group; url: string }
-  | { kind: "try_address"; url: string };
+export type * from "./messages.ts";
+export type { AccessRecord as Access, GrantMode as Mode, Overview as State } from "./messages.ts";
+export type Endpoint = Extract<HostStatus, { state: "listening" }>;
+export type Group = Extract<Node, { children: unknown }>;
+export type Condition = Exclude<Node, Group>;
+/** The root of a tree is always a group. */
+export type Inspection = Omit<AnyInspection, "tree"> & { tree?: Group };
 
 /** Rejects with a sentence for the user. */
 export async function send<T = null>(intent: Intent): Promise<T> {
@@ -106,8 +17,8 @@ export async function send<T = null>(intent: Intent): Promise<T> {
   return Ok;
 }
 
-export function useBackground(): State | undefined {
-  const [state, setState] = useState<State>();
+export function useBackground(): Overview | undefined {
+  const [state, setState] = useState<Overview>();
   useEffect(() => {
     // Firefox suspends an idle background. Connecting again wakes it.
     (function connect() {

@@ -4,6 +4,7 @@ mod python;
 mod reference;
 mod types;
 mod typescript;
+mod views;
 
 use anyhow::Result;
 use dombridge_protocol::catalogue;
@@ -11,13 +12,14 @@ use dombridge_protocol::describe::Description;
 
 const NOTICE: &str = "Made from bridge/protocol/src/catalogue by `cargo xtask generate`. Do not edit.";
 
-fn files() -> [(&'static str, String); 4] {
+fn files() -> [(&'static str, String); 5] {
     let all = catalogue::describe();
     let in_page: Vec<_> = all.iter().filter(|tool| tool.spec.in_page).cloned().collect();
     [
         ("worker/python/dombridge/_tools.py", python::wrappers(&in_page)),
         ("worker/python/dombridge/_tools.pyi", python::stubs(&in_page)),
         ("bridge/page/js/tools.ts", typescript::module(&in_page)),
+        ("extension/ui/shared/messages.ts", views::module()),
         ("docs/reference/tools.md", reference::page(&all)),
     ]
 }

@@ -16,7 +16,13 @@ use modules::{Import, Module};
 /// In each list, a crate, folder or file imports only from those before it.
 const DIRECTIONS: &[&[&str]] = &[
     &["bridge/protocol", "bridge/policy", "bridge/dom", "bridge/widget", "bridge/page"],
-    &["extension/authority", "extension/link", "extension/background", "extension/content"],
+    &[
+        "extension/authority",
+        "extension/messages",
+        "extension/core",
+        "extension/background",
+        "extension/content",
+    ],
     &["bridge/protocol/src/locator", "bridge/protocol/src/catalogue", "bridge/protocol/src/mcp"],
 ];
 

@@ -1,0 +1,122 @@
+// For the length of an action, stands between the page and what an extension cannot reach afterwards: an open
+// dialog cannot be answered, and the popup blocker stops a scripted click from opening a tab.
+import { on_aim_at_top, on_dialog, on_leave, on_new_tab } from "#build/bindings/content.js";
+import { frameId } from "../geometry.ts";
+import {
+  type Destination,
+  destinationOf,
+  formDestination,
+  isForeignTop,
+  isReachable,
+  opensNewTab,
+  webAddress,
+} from "./new-tabs.ts";
+import { type Invocation, replace, type StandIn } from "./stand-in.ts";
+
+/** Nothing tells of a step through the history that leads nowhere. */
+const TRAVERSAL_PATIENCE_MS = 1000;
+
+const intercepted = new Map<Window, Array<() => void>>();
+let step: PromiseWithResolvers<void> | undefined;
+
+export function intercept(view: Window = window): void {
+  if (!isReachable(view)) return;
+  if (!intercepted.has(view)) intercepted.set(view, standBetween(view));
+  for (let index = 0; index < view.length; index++) intercept(view[index]);
+}
+
+export function release(): void {
+  for (const undo of [...intercepted.values()].flat()) {
+    try {
+      undo();
+    } catch {
+      // The frame has gone, and its window with it.
+    }
+  }
+  intercepted.clear();
+  step = undefined;
+}
+
+/** Waits until a step through the history has begun to show. Another process takes it, some tasks later. */
+export async function traversal(): Promise<void> {
+  await step?.promise;
+}
+
+function standBetween(view: Window): Array<() => void> {
+  const ask = (kind: string, message: unknown = "", text: unknown = "") =>
+    on_dialog(kind, String(message), String(text));
+  const leave = (event: Event) => {
+    if (!event.isTrusted) return;
+    on_leave(frameId(view));
+    step?.resolve();
+  };
+  const traverse = ({ proceed }: Invocation) => {
+    step = Promise.withResolvers();
+    setTimeout(step.resolve, TRAVERSAL_PATIENCE_MS);
+    return proceed();
+  };
+  // The page may keep a stand-in, and call it between actions.
+  const standIn = (name: string, ours: StandIn, owner?: string) =>
+    replace(
+      view,
+      name,
+      (call, ...args) => (intercepted.has(view) ? ours(call, ...args) : call.proceed()),
+      owner,
+    );
+  return [
+    listen(view, "beforeunload", leave),
+    listen(view, "popstate", () => step?.resolve()),
+    listen(view, "click", catchDefault),
+    listen(view, "submit", catchDefault),
+    standIn("alert", (_, message) => void ask("alert", message)),
+    standIn("confirm", (_, message) => ask("confirm", message) !== undefined),
+    standIn("prompt", (_, message, text) => ask("prompt", message, text) ?? null),
+    standIn("open", ({ proceed }, url = "", target = "") => {
+      if (isForeignTop(view, String(target))) on_aim_at_top();
+      if (!opensNewTab(view, String(target) || "_blank")) return proceed();
+      on_new_tab(url === "" ? undefined : webAddress(String(url), view.document.baseURI));
+      return null;
+    }),
+    ...["back", "forward", "go"].map((name) => standIn(name, traverse, "History")),
+    standIn("click", clickDetached, "HTMLElement"),
+    standIn("submit", submitSilently, "HTMLFormElement"),
+  ];
+}
+
+/** The click of an element that is not in the document never reaches the window. */
+function clickDetached({ self, proceed }: Invocation): unknown {
+  const element = self as HTMLElement | undefined;
+  if (element?.isConnected === false) intercepted.get(window)?.push(listen(element, "click", catchDefault));
+  return proceed();
+}
+
+/** `form.submit()` fires no event. */
+function submitSilently({ self, proceed }: Invocation): unknown {
+  const form = self as HTMLFormElement | undefined;
+  return form?.isConnected && takeOver(formDestination(form, null)) ? undefined : proceed();
+}
+
+/** Returns whether the page's own load must be held back. */
+function takeOver(destination: Destination | undefined): boolean {
+  if (destination === "top") on_aim_at_top();
+  else if (destination) on_new_tab(destination.url);
+  return typeof destination === "object";
+}
+
+function listen(target: EventTarget, type: string, listener: (event: Event) => void, capture = true) {
+  target.addEventListener(type, listener, capture);
+  return () => target.removeEventListener(type, listener, capture);
+}
+
+/** Lets every listener of the page have its say first, and then takes the default action over. */
+function catchDefault(event: Event): void {
+  const path = event.composedPath();
+  const finish = (seen: Event) => {
+    const isLast = event.cancelBubble || !event.bubbles || event.currentTarget === path.at(-1);
+    if (seen !== event || !isLast || event.defaultPrevented) return;
+    if (takeOver(destinationOf(event, path))) event.preventDefault();
+  };
+  // A click that the user makes meanwhile opens its tab by itself.
+  if ((event.type === "click" && event.isTrusted) || !destinationOf(event, path)) return;
+  intercepted.get(window)?.push(...path.map((target) => listen(target, event.type, finish, false)));
+}

@@ -1,0 +1,33 @@
+// Puts functions of ours in the place of the page's.
+
+type PageFunction = (...args: unknown[]) => unknown;
+export type Invocation = { self: unknown; proceed(): unknown };
+export type StandIn = (invocation: Invocation, ...args: unknown[]) => unknown;
+
+/** Stands in for a function of the window, or for a method of the class `owner`. Returns the undoing. */
+export function replace(view: Window, name: string, standIn: StandIn, owner?: string) {
+  const page = view.wrappedJSObject;
+  const holder = owner ? ownValue(ownValue(page, owner), "prototype") : page;
+  const original = ownValue(holder, name) as PageFunction | undefined;
+  // A page that has its own function of this name opens no dialog with it.
+  if (
+    typeof original !== "function" ||
+    !Function.prototype.toString.call(original).includes("[native code]")
+  ) {
+    return () => {};
+  }
+  const exported = exportFunction(function (this: unknown, ...args: unknown[]) {
+    const proceed = () => Reflect.apply(original, owner ? this : page, args);
+    return standIn({ self: this, proceed }, ...args);
+  }, view);
+  Reflect.set(holder as object, name, exported);
+  const installed = ownValue(holder, name);
+  return () => {
+    if (ownValue(holder, name) === installed) Reflect.set(holder as object, name, original);
+  };
+}
+
+/** Runs no getter of the page's. */
+function ownValue(holder: unknown, name: string): unknown {
+  return holder ? Object.getOwnPropertyDescriptor(holder, name)?.value : undefined;
+}

@@ -1,0 +1,65 @@
+//! What must follow when access changes.
+
+use std::collections::BTreeSet;
+
+use dombridge_authority::Authority;
+use dombridge_messages::document::ToDocument;
+use dombridge_protocol::{Capability, Code};
+use futures_channel::oneshot;
+
+use crate::browser::PortId;
+use crate::context::Core;
+use crate::state::State;
+use crate::{badge, view};
+
+/// Call this after a change that the user or a waiting client should see. Every grant and every end of one
+/// comes through here.
+pub fn announce(core: &Core) {
+    core.state(|state| state.change_waiters.clear());
+    badge::refresh(core);
+    view::refresh(core);
+}
+
+/// Ends at the next [`announce`].
+pub async fn next(core: &Core) {
+    let (sender, change) = oneshot::channel();
+    core.state(|state| {
+        state.change_waiters.retain(|waiter| !waiter.is_canceled());
+        state.change_waiters.push(sender);
+    });
+    let _ = change.await;
+}
+
+/// Makes a change that may take access away, and then ends the jobs and the widgets that relied on it.
+pub fn restrict<T>(core: &Core, change: impl FnOnce(&mut Authority) -> T) -> T {
+    let (result, former_writers) = core.state(|state| {
+        let before = writers(state);
+        let result = change(&mut state.authority);
+        end_revoked_jobs(state);
+        (result, &before - &writers(state))
+    });
+    for (port, client) in former_writers {
+        core.post(port, &ToDocument::StopWidgets { client: Some(client) });
+    }
+    announce(core);
+    result
+}
+
+/// Each document with each client that may have a widget in it.
+fn writers(State { documents, authority, .. }: &State) -> BTreeSet<(PortId, String)> {
+    let mut writers = BTreeSet::new();
+    for (&port, document) in &documents.open {
+        let Some(place) = documents.place(port) else { continue };
+        let may_write = |client: &&String| authority.holds(client, &place, Capability::Write);
+        writers.extend(document.visitors.iter().filter(may_write).map(|client| (port, client.clone())));
+    }
+    writers
+}
+
+fn end_revoked_jobs(State { jobs, authority, .. }: &mut State) {
+    for job in jobs.values_mut() {
+        if job.pass.as_ref().is_some_and(|pass| !authority.upholds(&job.client, pass)) {
+            job.end(Code::Denied.error("access was revoked during the call; call browser_request_access"));
+        }
+    }
+}

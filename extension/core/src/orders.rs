@@ -1,0 +1,104 @@
+//! Gets a job decided for the very document that it reaches, and carried out there.
+
+use dombridge_authority::Address;
+use dombridge_messages::document::{Aftermath, Order, Report, Task, ToDocument};
+use dombridge_policy::Decision;
+use dombridge_protocol::{Reply, Result};
+use futures_channel::oneshot;
+
+use crate::browser::{PortId, Target};
+use crate::context::Core;
+use crate::documents::{self, gone};
+use crate::job::Job;
+use crate::{joining, tabs};
+
+/// How late a page may read an order. It doubles with each try, so that a page which is always busy gets one.
+const FIRST_PATIENCE_MS: f64 = 200.0;
+
+pub struct Done {
+    pub port: PortId,
+    pub reply: Reply,
+    pub aftermath: Aftermath,
+}
+
+pub async fn send(job: &Job, mut target: Target, task: Task) -> Result<Done> {
+    let mut patience = FIRST_PATIENCE_MS;
+    loop {
+        let port = reach(job, target).await?;
+        let decision = job.authorize(&documents::place(&job.core, port).ok_or_else(gone)?)?;
+        match order(job, port, decision, task.clone(), patience).await {
+            Some(Report::Done { outcome, aftermath, .. }) => {
+                return Ok(Done { port, reply: outcome?, aftermath });
+            }
+            Some(Report::Stale { .. }) => patience *= 2.0,
+            Some(Report::Elsewhere { frame }) => target.frame = frame,
+            None => return Err(tabs::get(&job.core, target.tab).await.err().unwrap_or_else(gone)),
+        }
+    }
+}
+
+/// Puts no script into a page in which the call would be refused anyway.
+async fn reach(job: &Job, target: Target) -> Result<PortId> {
+    let core = &job.core;
+    let known = documents::find(core, target);
+    let is_allowed =
+        |port: &PortId| documents::place(core, *port).is_some_and(|place| job.check(&place).is_ok());
+    if let Some(port) = known.filter(is_allowed) {
+        return Ok(port);
+    }
+    // The address that we know may be out of date, so a refusal rests on Firefox's word.
+    let (url, place) = if target.is_top() {
+        let tab = tabs::scriptable(core, target.tab).await?;
+        (tab.listed.url.clone(), tabs::place(core, &tab)?)
+    } else {
+        let top = joining::join(core, Target::top(target.tab)).await?;
+        let url = core.browser().frame_url(target).await.map_err(|_| gone())?;
+        let place = Address::parse(&url).and_then(|address| documents::place_of_frame(core, top, address));
+        (url, place.ok_or_else(gone)?)
+    };
+    job.check(&place)?;
+    if let Some(port) = known {
+        core.state(|state| state.documents.set_url(port, &url));
+    }
+    joining::join(core, target).await
+}
+
+/// `None` if the document goes away first. Dropping the future cancels the order.
+async fn order(job: &Job, port: PortId, decision: Decision, task: Task, patience: f64) -> Option<Report> {
+    let core = &job.core;
+    let (sender, report) = oneshot::channel();
+    let order = core.state(|state| {
+        let document = state.documents.open.get_mut(&port)?;
+        document.last_order = document.last_order.wrapping_add(1);
+        document.orders.insert(document.last_order, sender);
+        document.visitors.insert(job.client.clone());
+        Some(Order {
+            id: document.last_order,
+            client: job.client.clone(),
+            task,
+            decision,
+            whereabouts: document.whereabouts.clone(),
+            fresh_until: core.now() + patience,
+            deadline: job.deadline,
+            first_ref: document.first_ref,
+        })
+    })?;
+    let _cancel = CancelOnDrop { core, port, id: order.id };
+    core.post(port, &ToDocument::Order(Box::new(order)));
+    report.await.ok()
+}
+
+struct CancelOnDrop<'a> {
+    core: &'a Core,
+    port: PortId,
+    id: u32,
+}
+
+impl Drop for CancelOnDrop<'_> {
+    fn drop(&mut self) {
+        let Self { core, port, id } = *self;
+        if core.state(|state| state.documents.take_order(port, id)).is_some() {
+            core.post(port, &ToDocument::Cancel { id });
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! All that the core remembers. It is plain data, which cannot reach the browser.
+
+mod documents;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dombridge_authority::audit::Log;
+use dombridge_authority::{Authority, Pass};
+use dombridge_messages::view::{HostStatus, Unread};
+use dombridge_protocol::Error;
+use futures_channel::{mpsc, oneshot};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::browser::{Badge, LoadEvent, PortId, Target};
+pub use documents::{Document, Documents};
+
+#[derive(Default)]
+pub struct State {
+    pub authority: Authority,
+    pub host: Host,
+    pub jobs: BTreeMap<u64, RunningJob>,
+    pub documents: Documents,
+    pub injections: BTreeMap<Target, Injection>,
+    pub trackers: Trackers,
+    pub store: Store,
+    pub views: BTreeSet<PortId>,
+    pub badge: Option<Badge>,
+    /// Dropped at the next change.
+    pub change_waiters: Vec<oneshot::Sender<()>>,
+    last_number: u64,
+}
+
+impl State {
+    pub fn new_number(&mut self) -> u64 {
+        self.last_number += 1;
+        self.last_number
+    }
+}
+
+/// Dropping one of its senders calls off what that stands for.
+#[derive(Default)]
+pub struct Host {
+    pub status: HostStatus,
+    pub port: Option<PortId>,
+    pub listening_since: Option<f64>,
+    pub failure: Option<String>,
+    pub retries: usize,
+    pub next_try: Option<oneshot::Sender<()>>,
+    pub chunks: String,
+    pub calls: BTreeMap<u64, oneshot::Sender<()>>,
+}
+
+pub struct RunningJob {
+    pub client: String,
+    pub pass: Option<Pass>,
+    pub stop: Option<oneshot::Sender<Error>>,
+}
+
+impl RunningJob {
+    pub fn end(&mut self, why: Error) {
+        if let Some(stop) = self.stop.take() {
+            let _ = stop.send(why);
+        }
+    }
+}
+
+/// A content script on its way into a frame. Dropping this has the waiters look again.
+pub struct Injection {
+    pub number: u64,
+    pub waiters: Vec<oneshot::Sender<Error>>,
+}
+
+#[derive(Clone)]
+pub enum TabEvent {
+    Load(LoadEvent),
+    Closed,
+}
+
+type Tracker = (Option<i32>, mpsc::UnboundedSender<(i32, TabEvent)>);
+
+#[derive(Default)]
+pub struct Trackers(Vec<Tracker>);
+
+impl Trackers {
+    /// Without a tab, gives the events of all.
+    pub fn subscribe(&mut self, tab: Option<i32>) -> mpsc::UnboundedReceiver<(i32, TabEvent)> {
+        let (sender, events) = mpsc::unbounded();
+        self.0.retain(|(_, tracker)| !tracker.is_closed());
+        self.0.push((tab, sender));
+        events
+    }
+
+    pub fn publish(&mut self, tab: i32, event: &TabEvent) {
+        self.0.retain(|(only, tracker)| {
+            only.is_some_and(|only| only != tab) || tracker.unbounded_send((tab, event.clone())).is_ok()
+        });
+    }
+}
+
+#[derive(Default)]
+pub struct Store {
+    pub log: Log,
+    pub log_is_due: bool,
+    pub unread: Vec<SetAside>,
+    /// Set while the storage may hold something that has been neither read nor set aside.
+    pub is_frozen: bool,
+    /// What is wrong with the storage, for the user.
+    pub problem: Option<String>,
+}
+
+/// It is kept until the user discards it.
+#[derive(Serialize, Deserialize)]
+pub struct SetAside {
+    #[serde(flatten)]
+    pub about: Unread,
+    pub value: Value,
+}

@@ -1,0 +1,11 @@
+//! The core against a fake browser. `World::race` inside `every_order` tries each order of what is in flight.
+#![allow(clippy::unwrap_used, clippy::panic, reason = "all of this is test code")]
+
+mod fake;
+mod world;
+
+mod frames;
+mod grants;
+mod host;
+mod loads;
+mod revocation;

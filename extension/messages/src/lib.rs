@@ -1,0 +1,4 @@
+//! What the extension's background, its content scripts and its views say to each other.
+
+pub mod document;
+pub mod view;
