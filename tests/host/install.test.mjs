@@ -24,12 +24,33 @@ async function userOf(t, version, root = ".mozilla/firefox") {
   const list = `[Install4F96]\nDefault=a1.main\n[Profile0]\nName=main\nIsRelative=1\nPath=a1.main
 [Profile1]\nName=work\nIsRelative=0\nPath=${work}\nDefault=1\n[Profile2]\nName=deleted\nPath=gone\n`;
   await put(at(root, "profiles.ini"), `\ufeff${list.replaceAll("\n", "\r\n")}`);
-  const lastUse = `[Compatibility]\nLastVersion=${version.replace("esr", "")}_1/1\nLastPlatformDir=${at("bin")}\n`;
-  for (const profile of [main, work]) await put(join(profile, "compatibility.ini"), lastUse);
+  for (const profile of [main, work]) await lastUsedBy(profile, version.replace(/esr|b\d+/, ""), at("bin"));
   const finding = async (link) =>
     (await user.json("doctor", "--json")).checks.find((check) => check.link === link);
   return { ...user, at, main, work, finding };
 }
+
+/** The archives of a Firefox in `folder`, with the two files that tell how it was built. */
+async function archivesIn(folder, { requiresSigning = true, disabledScopes = 15 }) {
+  const zip = "import sys, zipfile\nwith zipfile.ZipFile(sys.argv[1], 'w') as z: z.writestr(*sys.argv[2:])";
+  for (const [archive, name, text] of [
+    ["omni.ja", "modules/AppConstants.sys.mjs", `{\n  MOZ_REQUIRE_SIGNING: ${requiresSigning},\n}`],
+    [
+      "browser/omni.ja",
+      "defaults/preferences/firefox.js",
+      `pref("extensions.autoDisableScopes", ${disabledScopes});\n`,
+    ],
+  ]) {
+    const path = await put(join(folder, archive), "");
+    await run(process.env.DOMBRIDGE_PYTHON ?? "python3", ["-c", zip, path, name, text]);
+  }
+}
+
+const lastUsedBy = (profile, version, folder) =>
+  put(
+    join(profile, "compatibility.ini"),
+    `[Compatibility]\nLastVersion=${version}_1/1\nLastPlatformDir=${folder}\n`,
+  );
 
 describe("set-up commands", ON_LINUX, () => {
   test("profiles lists those that exist, with the installation's default", async (t) => {
@@ -115,6 +136,77 @@ describe("set-up commands", ON_LINUX, () => {
     }
   });
 
+  test("the build's own default of autoDisableScopes loses only the profile's scope", async (t) => {
+    const user = await userOf(t, "153.0esr");
+    const scopes = async () => {
+      await user.run("setup");
+      return (await readFile(join(user.main, "user.js"), "utf8")).match(/(?<=autoDisableScopes", )\d+/g);
+    };
+    assert.deepEqual(await scopes(), ["14"]);
+    await archivesIn(user.at("bin"), { disabledScopes: 3 });
+    assert.deepEqual(await scopes(), ["2"]);
+  });
+
+  test("Developer Edition and Nightly keep the unsigned extension, and Beta does not", async (t) => {
+    for (const [version, build, behindWrapper, stays] of [
+      ["158.0b3", { requiresSigning: false }, false, true],
+      ["158.0b3", { requiresSigning: false }, true, true],
+      ["158.0b3", { requiresSigning: true }, false, false],
+      ["159.0a1", null, false, true],
+    ]) {
+      const user = await userOf(t, version);
+      const folder = user.at(behindWrapper ? "lib/firefox" : "bin");
+      if (build) await archivesIn(folder, build);
+      if (behindWrapper) await lastUsedBy(user.main, "158.0", folder);
+      const { extension } = await user.json("setup", "--json");
+      assert.deepEqual([extension.temporary, existsSync(join(user.main, XPI))], [!stays, stays], version);
+    }
+  });
+
+  test("in a macOS bundle, a profile and its program find each other", async (t) => {
+    const user = await userOf(t, "153.0esr");
+    const contents = user.at("Firefox Developer Edition.app/Contents");
+    const script = "#!/bin/sh\necho Mozilla Firefox 158.0b3\n";
+    const program = await put(join(contents, "MacOS/firefox"), script, { mode: 0o755 });
+    await archivesIn(join(contents, "Resources"), { requiresSigning: false });
+    await lastUsedBy(user.main, "157.0", join(contents, "Resources"));
+    delete user.env.FIREFOX_BINARY;
+    for (const flags of [[], ["--firefox-binary", program]]) {
+      const { firefox, selected_profile, extension } = await user.json("setup", "--json", ...flags);
+      assert.deepEqual([firefox.path, selected_profile?.name, extension.temporary], [program, "main", false]);
+    }
+  });
+
+  test("a profile group's members are listed and cleaned, whichever of them ran last", async (t) => {
+    const user = await userOf(t, "153.0esr");
+    const at = (...path) => user.at(".mozilla/firefox", ...path);
+    const ranLast = (path) =>
+      put(
+        at("profiles.ini"),
+        `[Install4F96]\nDefault=${path}\n[Profile0]\nName=main\nPath=${path}\nStoreID=5e1f\n`,
+      );
+    const groups = {
+      "a1.main": "5e1f",
+      "b2.Profile 1": "5e1f",
+      "Profiles/c3.Büro": "5e1f",
+      "d4.forgotten": "0000",
+    };
+    for (const [folder, group] of Object.entries(groups))
+      await put(at(folder, "prefs.js"), `user_pref("toolkit.profiles.storeID", "${group}");\n`);
+    await ranLast("a1.main");
+    const names = async () => (await user.json("profiles", "--json")).map(({ name }) => name).sort();
+    assert.deepEqual(await names(), ["b2.Profile 1", "c3.Büro", "main"]);
+    await user.run("setup");
+    assert.match(await readFile(at("a1.main/user.js"), "utf8"), /signatures/);
+    await ranLast("b2.Profile 1");
+    assert.deepEqual(await names(), ["a1.main", "c3.Büro", "main"]);
+    await user.run("uninstall");
+    assert.deepEqual(
+      [await readFile(at("a1.main/user.js"), "utf8"), existsSync(at("a1.main", XPI))],
+      ["", false],
+    );
+  });
+
   test("on release Firefox, setup unpacks the extension and explains about:debugging", async (t) => {
     const user = await userOf(t, "157.0");
     const { extension, notes, connection } = await user.json("setup", "--json");
@@ -193,6 +285,12 @@ describe("set-up commands", ON_LINUX, () => {
     await put(join(user.main, "extensions.json"), known(false));
     assert.match((await user.finding("extension")).detail, /about:addons/);
     await put(join(user.main, "extensions.json"), known(true));
+    assert.equal(await broken(), "sites");
+    const granted = (origins) =>
+      put(join(user.main, "extension-preferences.json"), JSON.stringify({ "bridge@dombridge": { origins } }));
+    await granted(["*://one.test/*"]);
+    assert.match((await user.finding("sites")).detail, /Ask Firefox/);
+    await granted(["<all_urls>"]);
     assert.equal(await broken(), "host");
   });
 

@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { BINARY, NEEDS_FIREFOX, startFirefox, startProgram } from "../support/mcp.mjs";
 import { startSite } from "../support/site.mjs";
-import { put } from "../support/system.mjs";
+import { put, run } from "../support/system.mjs";
 import { until } from "../support/until.mjs";
 import { newUser, ON_LINUX, occupyPort, processesIn } from "./support.mjs";
 
@@ -43,6 +43,15 @@ test("firefox opens its tabs under its rule, and SIGTERM leaves nothing behind",
   assert.equal((await call("dom_set_text", "h1", { text: "out" })).code, "denied");
   assert.equal((await call("dom_click", "p")).code, "denied");
   assert.match(await readFile(join(firefox.home, "profile/user.js"), "utf8"), /user_pref\("my.text", "1"\);/);
+
+  // Whatever answers at the port, doctor judges the profile that it is asked about.
+  const env = { PATH: process.env.PATH, FIREFOX_BINARY: process.env.FIREFOX_BINARY, HOME: firefox.home };
+  const doctor = (profile) => run(BINARY, ["doctor", "--profile", join(firefox.home, profile)], { env });
+  await until(async () => (await doctor("profile")).code === 0);
+  await put(join(firefox.home, "bare/prefs.js"), "");
+  const { code, stdout } = await doctor("bare");
+  assert.equal(code, 1);
+  assert.match(stdout, /^FAIL {2}extension .*not installed, and the host that answers is another profile's/m);
 
   assert.ok((await processesIn(firefox.home)).length >= 2);
   assert.equal(await firefox.program.stop("SIGTERM"), 0);

@@ -10,10 +10,9 @@ use dombridge_protocol::native::EXTENSION_ID;
 use serde_json::Value;
 use zip::ZipArchive;
 
-use super::places::Places;
-use super::profiles::Profile;
+use super::installation::Installation;
 use super::removal::remove_if_there;
-use super::{manifests, unsigned};
+use super::{manifests, preferences, unsigned};
 use crate::assets;
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
@@ -49,6 +48,21 @@ pub fn state(profile: &Path) -> State {
     }
 }
 
+/// Firefox gives each extension that it loads an id of the profile's own, and takes that back at its removal.
+/// It is the only trace of a temporary add-on.
+pub fn has_been_loaded(profile: &Path) -> bool {
+    preferences::saved(profile, "extensions.webextensions.uuids")
+        .is_some_and(|ids| ids.contains(EXTENSION_ID))
+}
+
+/// Firefox grants this only if the extension runs at its installation. A file that the user has to enable
+/// first never gets it.
+pub fn may_reach_sites(profile: &Path) -> bool {
+    let granted = manifests::read(&profile.join("extension-preferences.json")).unwrap_or_default();
+    let mut origins = granted[EXTENSION_ID]["origins"].as_array().into_iter().flatten();
+    origins.any(|origin| origin == "<all_urls>" || origin == "*://*/*")
+}
+
 pub struct Xpi {
     bytes: Vec<u8>,
     /// It holds a signature. Firefox checks whether that is valid.
@@ -74,11 +88,11 @@ impl Xpi {
     }
 
     /// Firefox picks the file up at its next start.
-    pub fn install(&self, profile: &Profile) -> Result<PathBuf> {
-        let path = file_in(&profile.path);
+    pub fn install(&self, profile: &Path, firefox: Option<&Installation>) -> Result<PathBuf> {
+        let path = file_in(profile);
         files::replace(&path, &self.bytes)
             .with_context(|| format!("cannot write {}; close Firefox and try again", path.display()))?;
-        if self.signed { unsigned::forbid(&profile.path) } else { unsigned::allow(&profile.path) }?;
+        if self.signed { unsigned::forbid(profile) } else { unsigned::allow(profile, firefox) }?;
         Ok(path)
     }
 
@@ -90,18 +104,10 @@ impl Xpi {
     }
 }
 
-/// A sandboxed Firefox cannot read our folder, but can read its profile.
-pub fn unpacked_folder(places: &Places, profile: Option<&Profile>) -> PathBuf {
-    match profile.filter(|profile| profile.flavor.is_sandboxed()) {
-        Some(profile) => unpacked_in(profile),
-        None => places.settings.join("dombridge").join("extension"),
-    }
-}
-
 /// Returns what was there to remove.
-pub fn remove(profile: &Profile) -> Result<Vec<PathBuf>> {
-    unsigned::forbid(&profile.path)?;
-    let removals = [file_in(&profile.path), unpacked_in(profile)].map(remove_if_there);
+pub fn remove(profile: &Path) -> Result<Vec<PathBuf>> {
+    unsigned::forbid(profile)?;
+    let removals = [file_in(profile), unpacked_in(profile)].map(remove_if_there);
     removals.into_iter().filter_map(Result::transpose).collect()
 }
 
@@ -109,6 +115,6 @@ fn file_in(profile: &Path) -> PathBuf {
     profile.join("extensions").join(format!("{EXTENSION_ID}.xpi"))
 }
 
-fn unpacked_in(profile: &Profile) -> PathBuf {
-    profile.path.join("dombridge-extension")
+pub fn unpacked_in(profile: &Path) -> PathBuf {
+    profile.join("dombridge-extension")
 }

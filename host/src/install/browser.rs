@@ -5,14 +5,23 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use super::installation::Installation;
 use super::profiles::Profile;
 
 const OLDEST_VERSION: u32 = 150;
+const PROGRAM_NAMES: [&str; 3] = ["firefox", "firefox-esr", "librewolf"];
 const USUAL: &[&str] = &[
     "firefox",
     "firefox-esr",
+    "firefox-devedition",
+    "firefox-developer-edition",
+    "firefox-nightly",
     "/Applications/Firefox.app/Contents/MacOS/firefox",
+    "/Applications/Firefox Developer Edition.app/Contents/MacOS/firefox",
+    "/Applications/Firefox Nightly.app/Contents/MacOS/firefox",
     r"C:\Program Files\Mozilla Firefox\firefox.exe",
+    r"C:\Program Files\Firefox Developer Edition\firefox.exe",
+    r"C:\Program Files\Firefox Nightly\firefox.exe",
 ];
 
 /// The program that a flag or `FIREFOX_BINARY` names, if one does.
@@ -29,10 +38,8 @@ pub fn asked_for(flag: Option<&Path>) -> Result<Option<PathBuf>> {
 
 /// The program that used this profile last, else one from the usual places.
 pub fn usual(profile: Option<&Profile>) -> Result<PathBuf> {
-    let folder = profile.and_then(Profile::last_firefox).map(|(folder, _)| folder);
-    let beside = folder
-        .iter()
-        .flat_map(|folder| ["firefox", "firefox-esr", "librewolf"].map(|name| folder.join(name)));
+    let folder = profile.and_then(Profile::last_firefox).map(|(last, _)| last.program_folder());
+    let beside = folder.iter().flat_map(|folder| PROGRAM_NAMES.map(|name| folder.join(name)));
     beside.chain(USUAL.iter().map(PathBuf::from)).find_map(|name| which::which(name).ok()).with_context(|| {
         format!("Firefox was not found; install Firefox {OLDEST_VERSION} or later, or point FIREFOX_BINARY at it")
     })
@@ -62,15 +69,32 @@ impl Browser {
         Ok(Self { version: version.to_owned(), program })
     }
 
-    pub fn is_esr(&self) -> bool {
+    /// ESR, Nightly, Developer Edition and some forks can keep an unsigned extension.
+    pub fn can_keep_unsigned(&self, profile: Option<&Profile>) -> bool {
         self.version.ends_with("esr")
+            || is_nightly(&self.version)
+            || self.installation(profile).is_some_and(|files| files.can_waive_signing())
+    }
+
+    /// Behind a wrapper script, only a profile that it has used tells where it is.
+    pub(super) fn installation(&self, profile: Option<&Profile>) -> Option<Installation> {
+        let own = Installation::around(&self.program).filter(Installation::exists);
+        own.or_else(|| Some(profile.filter(|profile| self.has_used(profile))?.last_firefox()?.0))
     }
 
     /// A wrapper script hides the program's folder, so the version has to do there.
     pub fn has_used(&self, profile: &Profile) -> bool {
-        let folder = self.program.canonicalize().ok().and_then(|program| Some(program.parent()?.to_owned()));
-        profile.last_firefox().is_some_and(|(last_folder, last_version)| {
-            Some(last_folder) == folder || last_version == self.version.trim_end_matches("esr")
-        })
+        let Some((last, last_version)) = profile.last_firefox() else { return false };
+        // A profile records `158.0b3` as `158.0`, and `153.9.0esr` as `153.9.0`.
+        let version = self.version.trim_end_matches("esr").split('b').next();
+        match Installation::around(&self.program) {
+            Some(own) if own.is_same(&last) => true,
+            Some(own) if own.exists() => false,
+            _ => version == Some(&last_version),
+        }
     }
+}
+
+pub(super) fn is_nightly(version: &str) -> bool {
+    version.ends_with("a1")
 }

@@ -8,7 +8,7 @@ use dombridge_client::{Config, Connection, DEFAULT_CLIENT, Endpoint};
 use dombridge_protocol::native::EXTENSION_ID;
 use serde_json::json;
 
-use super::addon::State;
+use super::addon::{self, State};
 use super::browser::{self, Browser};
 use super::manifests::{self, Manifest};
 use super::places::{Flavor, Places};
@@ -34,8 +34,8 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<()> {
     let places = Places::of_user()?;
     let mut known = profiles::discover(&places);
-    known.sort_by_key(|profile| {
-        (profile.extension != State::Enabled, profile.extension == State::Absent, !profile.default)
+    known.sort_by_cached_key(|Profile { extension, path, default, .. }| {
+        (*extension != State::Enabled, !addon::has_been_loaded(path), *extension == State::Absent, !default)
     });
     let named = options.profile.as_deref().map(|asked| profiles::named(asked, &known)).transpose()?;
     let profile = named.as_ref().or(known.first());
@@ -47,18 +47,23 @@ pub async fn run(options: Options) -> Result<()> {
         Ok((connection, _)) => calls(connection).await,
         Err(_) => Err(anyhow!("not tried, since they go through the host")),
     };
-    // Calls that get through outweigh what the files suggest: a temporary add-on is in none of them.
     let works = calls.is_ok();
+    // Calls that get through outweigh the files, but say nothing for a profile that was asked about.
     let unless_working = |finding: Result<String>| match finding {
-        Err(_) if works => Ok("not found in the usual places, but it is running".to_owned()),
+        Err(_) if works && named.is_none() => {
+            Ok("not found in the usual places, but it is running".to_owned())
+        }
         other => other,
     };
+    let extension = extension(profile, works);
+    let sites = profile.filter(|_| extension.is_ok()).map(sites);
     let mut findings = vec![
         ("config", config(&path)),
         ("manifest", manifest(&places, flavor)),
         ("firefox", unless_working(firefox(options.firefox_binary.as_deref(), profile))),
-        ("extension", unless_working(extension(profile))),
+        ("extension", unless_working(extension)),
     ];
+    findings.extend(sites.map(|finding| ("sites", finding)));
     findings
         .extend(sandbox(flavor).filter(|_| host.is_err()).map(|advice| ("sandbox", Err(anyhow!(advice)))));
     findings.extend([("host", host.map(|(_, found)| found)), ("calls", calls)]);
@@ -114,13 +119,16 @@ fn firefox(flag: Option<&Path>, profile: Option<&Profile>) -> Result<String> {
     Ok(format!("{} is version {version}", program.display()))
 }
 
-fn extension(profile: Option<&Profile>) -> Result<String> {
-    let Profile { name, extension, .. } = profile.context(
+fn extension(profile: Option<&Profile>, calls_work: bool) -> Result<String> {
+    let Profile { name, extension, path, .. } = profile.context(
         "Firefox has no profile yet; on release Firefox, start it and load the extension in about:debugging, \
-         as `dombridge setup` explains; on ESR, run `dombridge setup`",
+         as `dombridge setup` explains; on ESR, Developer Edition or Nightly, run `dombridge setup`",
     )?;
     let advice = match extension {
         State::Enabled => return Ok(format!("enabled in the profile \"{name}\"")),
+        State::Absent | State::Waiting if calls_work && addon::has_been_loaded(path) => {
+            return Ok(format!("loaded in the profile \"{name}\""));
+        }
         State::Absent => {
             "run `dombridge setup`; on release Firefox, load it in about:debugging after each start"
         }
@@ -129,7 +137,19 @@ fn extension(profile: Option<&Profile>) -> Result<String> {
         }
         State::Disabled => "enable it in about:addons",
     };
-    bail!("in the profile \"{name}\" it is {extension}; {advice}")
+    let other = if calls_work { ", and the host that answers is another profile's" } else { "" };
+    bail!("in the profile \"{name}\" it is {extension}{other}; {advice}")
+}
+
+fn sites(profile: &Profile) -> Result<String> {
+    let advice = "press \"Ask Firefox\" in the dombridge popup";
+    if profile.last_firefox().is_some_and(|(_, version)| browser::is_nightly(&version)) {
+        return Ok(format!(
+            "not checked, since Nightly keeps permissions in a database; if it is offered, {advice}"
+        ));
+    }
+    ensure!(addon::may_reach_sites(&profile.path), "Firefox does not let the extension into sites; {advice}");
+    Ok("Firefox lets the extension into sites".to_owned())
 }
 
 fn sandbox(flavor: Flavor) -> Option<&'static str> {

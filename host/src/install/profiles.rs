@@ -9,7 +9,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::addon::{self, State};
+use super::installation::Installation;
 use super::places::{Flavor, Places};
+use super::preferences;
 use crate::output;
 
 #[derive(Clone, Serialize)]
@@ -28,14 +30,22 @@ impl Profile {
         Self { name: name.to_owned(), extension: addon::state(&path), path, default, flavor }
     }
 
-    /// The folder and the version of the Firefox that used it last.
-    pub fn last_firefox(&self) -> Option<(PathBuf, String)> {
+    /// The Firefox that used it last, and its version.
+    pub(super) fn last_firefox(&self) -> Option<(Installation, String)> {
         let record = read_ini(&self.path.join("compatibility.ini"))?;
         let record = record.section(Some("Compatibility"))?;
         Some((
-            record.get("LastPlatformDir")?.into(),
+            Installation(record.get("LastPlatformDir")?.into()),
             record.get("LastVersion")?.split('_').next()?.to_owned(),
         ))
+    }
+}
+
+/// Where a temporary add-on is kept. A sandboxed Firefox cannot read our folder, but can read its profile.
+pub(super) fn unpacked_folder(places: &Places, profile: Option<&Profile>) -> PathBuf {
+    match profile.filter(|profile| profile.flavor.is_sandboxed()) {
+        Some(profile) => addon::unpacked_in(&profile.path),
+        None => places.settings.join("dombridge").join("extension"),
     }
 }
 
@@ -89,7 +99,29 @@ fn listed_in(root: &Path, flavor: Flavor) -> Vec<Profile> {
             if defaults.is_empty() { keys.get("Default") == Some("1") } else { defaults.contains(&path) };
         Some(Profile::at(root.join(path), keys.get("Name")?, default, flavor))
     });
-    profiles.filter(|profile| profile.path.is_dir()).collect()
+    let mut profiles: Vec<_> = profiles.filter(|profile| profile.path.is_dir()).collect();
+    let groups: Vec<_> = sections("Profile").filter_map(|keys| keys.get("StoreID")).collect();
+    for folder in members_of(&groups, root) {
+        if !profiles.iter().any(|listed| listed.path == folder) {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            profiles.push(Profile::at(folder, &name, false, flavor));
+        }
+    }
+    profiles
+}
+
+/// Of a profile group, `profiles.ini` has only the member that ran last. Firefox makes the others in its
+/// usual folder, and notes their group in their preferences.
+fn members_of(groups: &[&str], root: &Path) -> Vec<PathBuf> {
+    let is_member = |folder: &PathBuf| {
+        let group = preferences::saved(folder, "toolkit.profiles.storeID");
+        group.is_some_and(|group| groups.contains(&group.trim_matches('"')))
+    };
+    let listings = [root.read_dir(), root.join("Profiles").read_dir()].into_iter().flatten();
+    let mut members: Vec<_> =
+        listings.flatten().flatten().map(|entry| entry.path()).filter(is_member).collect();
+    members.sort();
+    members
 }
 
 fn read_ini(path: &Path) -> Option<Ini> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use dombridge_client::{Config, DEFAULT_CLIENT};
 use serde_json::json;
 
-use super::addon::{self, Xpi};
+use super::addon::Xpi;
 use super::browser::{self, Browser};
 use super::places::Places;
 use super::profiles::{self, Profile};
@@ -47,7 +47,7 @@ pub async fn run(options: Options) -> Result<()> {
     let xpi = Xpi::load(options.xpi.as_deref())?;
     let known = profiles::discover(&places);
     let (browser, mut profile) = choose(&options, &known)?;
-    let stays = xpi.signed || browser.is_esr();
+    let stays = xpi.signed || browser.can_keep_unsigned(profile.as_ref());
     if stays && profile.is_none() && !known.is_empty() {
         bail!(
             "it is not clear which profile is meant; add --profile with one from `dombridge profiles`, \
@@ -65,15 +65,18 @@ pub async fn run(options: Options) -> Result<()> {
     registration::preset_autostart(&places)?;
 
     let extension = match profile.as_ref().filter(|_| stays) {
-        Some(profile) => xpi.install(profile)?,
+        Some(profile) => xpi.install(&profile.path, browser.installation(Some(profile)).as_ref())?,
         None => {
-            let folder = addon::unpacked_folder(&places, profile.as_ref());
+            let folder = profiles::unpacked_folder(&places, profile.as_ref());
             xpi.unpack(&folder)?;
             folder.join("manifest.json")
         }
     };
     let advice = match (stays, xpi.signed) {
-        (true, true) => "Restart Firefox, and enable dombridge in about:addons.",
+        (true, true) => {
+            "Restart Firefox, and enable dombridge in about:addons. Then press \"Ask Firefox\" in its popup, so \
+             that it may work on sites."
+        }
         (true, false) => {
             "This XPI is unsigned, so the profile's user.js now lets it run unsigned extensions; \
              `dombridge uninstall` takes that back.\nRestart Firefox, and the host starts with it."
@@ -81,7 +84,7 @@ pub async fn run(options: Options) -> Result<()> {
         (false, _) => {
             "Release Firefox keeps only signed extensions. Open about:debugging#/runtime/this-firefox, press \
              \"Load Temporary Add-on\" and pick the manifest.json above. It lasts until Firefox closes.\n\
-             For good, use Firefox ESR, or pass a signed --xpi."
+             For good, use Firefox ESR, Developer Edition or Nightly, or pass a signed --xpi."
         }
     };
     notes.extend(advice.lines().map(str::to_owned));

@@ -18,16 +18,17 @@ pub fn run(profile: Option<&str>, json: bool) -> Result<()> {
     }
     let mut removed = Vec::new();
     for profile in &chosen {
-        removed.extend(addon::remove(profile)?);
+        removed.extend(addon::remove(&profile.path)?);
     }
     let had_extension = !removed.is_empty();
     let all = profiles::discover(&places);
-    // A temporary add-on leaves no trace in its profile, so its unpacked folder is the only sign of it.
-    let mut unpacked = all.iter().map(Some).chain([None]).map(|other| addon::unpacked_folder(&places, other));
+    // A temporary add-on leaves no trace in a closed profile, so its unpacked folder is the only sign of it.
+    let mut unpacked =
+        all.iter().map(Some).chain([None]).map(|other| profiles::unpacked_folder(&places, other));
     let others_need_host = all.iter().any(|other| other.extension != addon::State::Absent)
         || (profile.is_some() && unpacked.any(|folder| folder.exists()));
     if !others_need_host {
-        removed.extend(remove_if_there(addon::unpacked_folder(&places, None))?);
+        removed.extend(remove_if_there(profiles::unpacked_folder(&places, None))?);
         for flavor in [Flavor::Firefox, Flavor::LibreWolf] {
             removed.extend(unregister(&places, flavor)?);
         }

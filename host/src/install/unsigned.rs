@@ -1,12 +1,16 @@
-//! The preferences with which Firefox ESR runs an unsigned extension from its profile, and their undoing.
+//! The preferences with which Firefox runs an unsigned extension from its profile, and their undoing.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use dombridge_client::files;
 
+use super::installation::Installation;
+use super::preferences::{lines, name_set_by, read, setting, value_in};
+
 const SIGNATURES: &str = "xpinstall.signatures.required";
 const DISABLED_SCOPES: &str = "extensions.autoDisableScopes";
+/// The default of Mozilla's builds. Debian's is 3, so that its packaged extensions run.
 const ALL_SCOPES: i32 = 15;
 const PROFILE_SCOPE: i32 = 1;
 
@@ -15,11 +19,15 @@ const MARK: &str = " // dombridge setup";
 const FORMER: &str = ", was ";
 
 /// Adds to `user.js` what the user has not set already.
-pub fn allow(profile: &Path) -> Result<()> {
+pub fn allow(profile: &Path, firefox: Option<&Installation>) -> Result<()> {
+    // The lines of an earlier run must not pass for the user's choice.
+    forbid(profile)?;
     let path = profile.join("user.js");
     let (mut text, saved) = (read(&path)?, read(&profile.join("prefs.js"))?);
     let current = |name| value_in(&text, name).or_else(|| value_in(&saved, name));
-    let scopes = current(DISABLED_SCOPES).and_then(|value| value.parse().ok()).unwrap_or(ALL_SCOPES);
+    let default = firefox.and_then(|firefox| firefox.default_of(DISABLED_SCOPES));
+    let scopes = current(DISABLED_SCOPES).or(default.as_deref()).and_then(|value| value.parse().ok());
+    let scopes = scopes.unwrap_or(ALL_SCOPES);
     let mut added = String::new();
     for (name, value) in [(SIGNATURES, "false"), (DISABLED_SCOPES, &(scopes & !PROFILE_SCOPE).to_string())] {
         if current(name) != Some(value) {
@@ -41,27 +49,12 @@ pub fn allow(profile: &Path) -> Result<()> {
 pub fn forbid(profile: &Path) -> Result<()> {
     let path = profile.join("user.js");
     for line in lines(&read(&path)?).filter_map(|line| str::from_utf8(line.trim_ascii()).ok()) {
-        let Some(((ours, note), (name, _))) = line.split_once(MARK).zip(parse(line)) else { continue };
+        let Some(((ours, note), name)) = line.split_once(MARK).zip(name_set_by(line)) else { continue };
         let former = note.strip_prefix(FORMER).map(|value| setting(name, value) + "\n");
         replace_line(&profile.join("prefs.js"), ours, &former.unwrap_or_default())?;
         replace_line(&path, line, "")?;
     }
     Ok(())
-}
-
-fn setting(name: &str, value: &str) -> String {
-    format!("user_pref(\"{name}\", {value});")
-}
-
-/// The name and the value that a line sets.
-fn parse(line: &str) -> Option<(&str, &str)> {
-    let (name, value) = line.trim().strip_prefix("user_pref(")?.split_once(')')?.0.split_once(',')?;
-    Some((name.trim().trim_matches(['"', '\'']), value.trim()))
-}
-
-fn value_in<'a>(text: &'a [u8], name: &str) -> Option<&'a str> {
-    let settings = lines(text).filter_map(|line| parse(line.utf8_chunks().next()?.valid()));
-    settings.filter(|(found, _)| *found == name).last().map(|(_, value)| value)
 }
 
 fn replace_line(path: &Path, old: &str, new: &str) -> Result<()> {
@@ -70,18 +63,6 @@ fn replace_line(path: &Path, old: &str, new: &str) -> Result<()> {
         lines(&text).map(|line| if line.trim_ascii() == old.as_bytes() { new.as_bytes() } else { line });
     let changed = changed.collect::<Vec<_>>().concat();
     if changed == text { Ok(()) } else { write(path, &changed) }
-}
-
-/// Bytes and not text, so that the user's own lines stay as they are in any encoding.
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split_inclusive(|byte| *byte == b'\n')
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    match std::fs::read(path) {
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
-        read => read.with_context(|| format!("cannot read {}", path.display())),
-    }
 }
 
 fn write(path: &Path, text: &[u8]) -> Result<()> {
