@@ -71,6 +71,11 @@ const READS = [
   one("no match", "query_all", { selector: "#none" }, []),
   one("a match", "exists", { selector: "h2" }, true),
   one("no match", "exists", { selector: "h6" }, false),
+  one("a line of the outline", "read", { selector: 'heading "two"' }, "Two"),
+  one("a line without a match", "read", { selector: 'heading "Three"' }, null),
+  one("a line with several matches", "read", { selector: 'heading "o"' }, fails("ambiguous")),
+  one("a line with several matches", "exists", { selector: 'heading "o"' }, true),
+  one("a chain", "attr", { selector: 'navigation >> "A"', name: "id" }, "first"),
 ];
 
 const WRITES = [
@@ -220,6 +225,26 @@ const WRITES = [
     0,
   ),
   one("no match is no error", "remove", { selector: "#none" }, 0),
+  one("a part of several names", "remove", { selector: 'heading "o"' }, fails("ambiguous")),
+  {
+    name: "every exact match of a line",
+    steps: [
+      ["set_text", { selector: "h2", text: "Same" }, 2],
+      ["remove", { selector: 'heading "Same"' }, 2],
+    ],
+    page: () => document.querySelectorAll("h1, h2").length,
+    shows: 1,
+  },
+  {
+    name: "a write that was overwritten in part",
+    steps: [
+      ["set_text", { selector: "#count, #out", text: "5" }, 2],
+      ["click", { selector: "#count" }, true],
+      ["undo", {}, noting("value_differs", 1)],
+    ],
+    page: () => [count.textContent, out.textContent],
+    shows: ["6", ""],
+  },
   {
     name: "a form whose fields are named like its properties",
     steps: [

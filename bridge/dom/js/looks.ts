@@ -5,13 +5,15 @@ type Subject = Record<string, unknown>;
 
 const computedStyle = getComputedStyle.bind(window);
 
-const [display, visibility, opacity, cursor, overflow, contentVisibility] = [
+const [display, visibility, opacity, cursor, overflow, contentVisibility, position, content] = [
   "display",
   "visibility",
   "opacity",
   "cursor",
   "overflow",
   "contentVisibility",
+  "position",
+  "content",
 ].map((name) => shared(name, computedStyle(SAMPLE)));
 
 /** The fields of `Look`, in one text, because each crossing into wasm costs as much as a question. */
@@ -22,9 +24,29 @@ export function look(element: Element): string {
     (visibility(style) === "visible" ? "v" : "") +
     (opacity(style) === "0" ? "t" : "") +
     (cursor(style) === "pointer" ? "p" : "");
-  const box =
-    kind === "inline" ? "\n" : `${contentVisibility(style) === "hidden" ? "h" : ""}\n${overflow(style)}`;
+  const box = kind === "inline" ? "\n" : `${boxFlags(style)}\n${overflow(style)}`;
   return `${localName(element)}\n${kind}\n${flags}${box}\n${getAttributeNames(element)}`;
+}
+
+function boxFlags(style: CSSStyleDeclaration): string {
+  const place = position(style);
+  return (
+    (contentVisibility(style) === "hidden" ? "h" : "") +
+    (place === "fixed" || place === "absolute" ? "o" : "")
+  );
+}
+
+/** The values of `content` for `::before` and `::after`, a line each, if either is drawn. */
+export function generatedContent(element: Element): string | undefined {
+  const drawn = (pseudo: string) => {
+    const style = computedStyle(element, pseudo);
+    const value = content(style);
+    const isShown = () =>
+      display(style) !== "none" && visibility(style) === "visible" && opacity(style) !== "0";
+    return value !== "none" && value !== "normal" && isShown() ? value : "";
+  };
+  const both = `${drawn("::before")}\n${drawn("::after")}`;
+  return both === "\n" ? undefined : both;
 }
 
 /** A content script sees what the page has put on a node only without its wrapper. */

@@ -14,11 +14,11 @@ pub use node::clock::next_task;
 pub use node::native::refusal;
 pub use node::refs;
 pub use node::tree::document;
-pub use outline::{Frame, FrameReader};
+pub use outline::{Frame, FrameReader, Outline};
 pub use tools::content::{insert_widget, perform_content};
 pub use tools::events::Listeners;
 pub use tools::interaction::{focused_foreign_frame, perform_interaction};
-pub use tools::outline::{perform_outline, snapshot_across_frames};
+pub use tools::outline::{perform_outline, snapshot_across_frames, whole_outline};
 
 /// For those who put dombridge's own interface into a page.
 pub mod ownership {

@@ -1,6 +1,6 @@
 // Made from bridge/protocol/src/catalogue by `cargo xtask generate`. Do not edit.
 
-export type ErrorCode = "invalid_argument" | "invalid_selector" | "no_match" | "stale_ref" | "not_actionable" | "denied" | "pending" | "no_such_tab" | "restricted_page" | "navigated" | "timeout" | "too_large" | "stopped" | "unavailable";
+export type ErrorCode = "invalid_argument" | "invalid_selector" | "no_match" | "ambiguous" | "stale_ref" | "not_actionable" | "denied" | "pending" | "no_such_tab" | "restricted_page" | "navigated" | "timeout" | "too_large" | "stopped" | "unavailable";
 
 export interface WidgetOptions {
   autorun?: boolean | null;
@@ -64,7 +64,7 @@ export interface DomTools {
   /** Answers, then reloads the page. */
   reset(): Promise<boolean>;
   /** An outline of the visible page, or of the first match, with a ref such as @e12 on each control. */
-  snapshot(selector?: string | null, max_chars?: number, offset?: number, include_links?: boolean): Promise<string>;
+  snapshot(selector?: string | null, max_chars?: number, offset?: number, include_links?: boolean, find?: string | null, changes?: boolean): Promise<string>;
   /** Waits up to `timeout` seconds until the selector or the text is visible, or gone. */
   wait_for(selector?: string | null, text?: string | null, gone?: boolean, timeout?: number): Promise<boolean>;
   /** Scrolls the first match into view. */
@@ -135,7 +135,7 @@ export const TOOLS: ToolSchema[] = [
   {"name":"remove","description":"Removes every match. Returns the count.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"}},"required":["selector"]}},
   {"name":"undo","description":"Takes back your last write, or all of them, without a reload. Returns how many.","inputSchema":{"type":"object","properties":{"all":{"type":"boolean","default":false}},"required":[]}},
   {"name":"reset","description":"Answers, then reloads the page.","inputSchema":{"type":"object","properties":{},"required":[]}},
-  {"name":"snapshot","description":"An outline of the visible page, or of the first match, with a ref such as @e12 on each control.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"max_chars":{"type":"integer","default":30000},"offset":{"type":"integer","default":0},"include_links":{"type":"boolean","default":true}},"required":[]}},
+  {"name":"snapshot","description":"An outline of the visible page, or of the first match, with a ref such as @e12 on each control.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"max_chars":{"type":"integer","default":30000},"offset":{"type":"integer","default":0},"include_links":{"type":"boolean","default":true},"find":{"type":"string"},"changes":{"type":"boolean","default":false}},"required":[]}},
   {"name":"wait_for","description":"Waits up to `timeout` seconds until the selector or the text is visible, or gone.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"text":{"type":"string"},"gone":{"type":"boolean","default":false},"timeout":{"type":"number","default":10.0}},"required":[]}},
   {"name":"scroll_to","description":"Scrolls the first match into view.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"}},"required":["selector"]}},
   {"name":"click","description":"Clicks the first match as a person would.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"}},"required":["selector"]}},

@@ -36,10 +36,12 @@ macro_rules! codes {
 codes! {
     /// A tool, argument or option is unknown, missing or of the wrong type.
     InvalidArgument = "invalid_argument",
-    /// The selector is neither valid CSS nor a ref.
+    /// The selector is not valid CSS, a ref or a line of an outline.
     InvalidSelector = "invalid_selector",
     /// The tool needs an element and nothing matches.
     NoMatch = "no_match",
+    /// The tool needs one element and a locator matches several.
+    Ambiguous = "ambiguous",
     /// The element behind a ref has left the page.
     StaleRef = "stale_ref",
     /// The element cannot take this action.

@@ -17,7 +17,7 @@ mod spec;
 pub use arguments::{Arguments, excerpt};
 pub use catalogue::{Call, ClientCall};
 pub use error::{Code, Error, Result};
-pub use locator::{Locator, Ref};
+pub use locator::{Locator, Part, Pattern, Ref, role};
 pub use message::{Notice, NoticeKind, Outcome, Reply, Request};
 pub use seconds::Seconds;
 pub use spec::{Capability, Device, Effect, McpName, McpShape, Side, Spec, Tool};

@@ -147,6 +147,37 @@ export default function ({ open, site, otherHost }) {
     assert.equal((await tab.call("snapshot", { offset: 9999 })).code, "invalid_argument");
   });
 
+  test("finds lines, and tells what has changed since the caller's last snapshot", async () => {
+    const tab = await open(`<nav><a href="/a">Home</a></nav><form aria-label="Order"><input aria-label="Item">
+      <button type="button" onclick="list.innerHTML += '<li>Added<li>Twice'">Add</button></form><ul id="list"><li>Old</ul>
+      <select>${Array.from({ length: 40 }, (_, n) => `<option>Size ${n}`).join("")}</select>`);
+    const changes = async (args) => (await tab.snapshot({ changes: true, ...args })).replace(/@e\d+/g, "@");
+    assert.match(await changes(), /^page.*link "Home"/s);
+    assert.equal(await changes(), "no changes");
+    await tab.type("input", "Tea");
+    await tab.click("button");
+    assert.equal(shapeOf(await tab.snapshot({ find: "TEA" })), 'form "Order"\n textbox "Item" @ value="Tea"');
+    assert.match(await tab.snapshot({ find: "size 39" }), /\n option "Size 39" @e\d+$/);
+    assert.equal(
+      await changes({ include_links: false }),
+      lines(
+        '  form "Order"',
+        '-  textbox "Item" @',
+        '+  textbox "Item" @ value="Tea"',
+        '- listitem "Old"',
+        "+ list",
+        '+  listitem "Old"',
+        '+  listitem "Added"',
+        '+  listitem "Twice"',
+      ),
+    );
+    await tab.state("list.innerHTML += '<li>A further line'.repeat(8)");
+    const [first, offset] = (await changes({ max_chars: 200 })).split("\ncut, continue with offset=");
+    const all = `${first}\n${await changes({ offset: Number(offset) })}`;
+    assert.equal(all, `  list${'\n+  listitem "A further line"'.repeat(8)}`);
+    assert.equal(await changes(), "no changes");
+  });
+
   test("reaches into shadow roots and frames of the same origin", async () => {
     const tab = await open(`
       <x-card><template shadowrootmode="open"><input aria-label="Inner">

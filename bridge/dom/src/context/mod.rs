@@ -13,6 +13,7 @@ pub use self::target::select;
 use crate::guard::ownership::CallerId;
 use crate::guard::scope::{Gesture, Guard};
 use crate::node::{state, tree};
+use crate::outline::History;
 use crate::undo::Journal;
 
 /// One party that makes calls in this document: a widget, a bridge or an MCP client.
@@ -20,6 +21,7 @@ use crate::undo::Journal;
 pub struct Caller {
     pub(crate) id: CallerId,
     pub(crate) journal: RefCell<Journal>,
+    pub(crate) history: History,
 }
 
 impl AsRef<CallerId> for Caller {

@@ -1,10 +1,11 @@
 //! Code editors. Each keeps its text in a model, draws the lines that are in view, and takes keys in a field of
 //! its own, so neither the drawn lines nor that field are its value.
 
+use wasm_bindgen::JsValue;
 use web_sys::Element;
 
 use super::native::Native;
-use super::props::Props;
+use super::props::{Props, items, unwrapped};
 use super::tree;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,52 @@ impl CodeEditor {
             Some(Self { library: parts.library, root, input, line: parts.line })
         })?;
         (*element == editor.input || !tree::is(element, "input,textarea,select,button")).then_some(editor)
+    }
+
+    /// The editor that an outline shows as this element: CodeMirror 6's content, or the root of any other.
+    pub fn shown_as(element: &Element) -> Option<Self> {
+        tree::is(element, ".monaco-editor,.CodeMirror,.cm-content,.ace_editor")
+            .then(|| Self::around(element))?
+            .filter(|editor| editor.root == *element || editor.input == *element)
+    }
+
+    /// Its text, and whether that is all of it. Only the drawn lines are known if the page keeps the model to itself.
+    pub fn text(&self) -> (String, bool) {
+        self.model_text().map_or_else(|| (self.drawn_text(), self.draws_all()), |text| (text, true))
+    }
+
+    fn model_text(&self) -> Option<String> {
+        let model = match self.library {
+            Library::CodeMirror5 => unwrapped(&self.root).prop("CodeMirror"),
+            Library::Ace => unwrapped(&self.root).prop("env").prop("editor"),
+            Library::CodeMirror6 => {
+                let content = unwrapped(&self.input);
+                let drawn: JsValue = content.object("cmTile").or_else(|| content.object("cmView"))?;
+                return drawn.prop("view").prop("state").prop("doc").invoke("toString", &[]).as_string();
+            }
+            Library::Monaco => {
+                let (window, uri) = (
+                    self.root.dom_owner_document()?.dom_default_view()?,
+                    self.root.dom_get_attribute("data-uri"),
+                );
+                let models =
+                    items(&unwrapped(&window).prop("monaco").prop("editor").invoke("getModels", &[]));
+                models
+                    .into_iter()
+                    .find(|model: &JsValue| model.prop("uri").invoke("toString", &[]).as_string() == uri)?
+            }
+        };
+        model.invoke("getValue", &[]).as_string()
+    }
+
+    /// Whether the drawn lines leave no room for others.
+    fn draws_all(&self) -> bool {
+        let lines = tree::descendants(&self.root, self.line);
+        let height = |element: &Element| element.number("offsetHeight");
+        let fills_the_view = lines.iter().map(height).sum::<f64>() > height(&self.root);
+        let is_scrolled = self.library == Library::Monaco
+            && lines.iter().all(|line| line.number("offsetTop") > height(line));
+        !fills_the_view && !is_scrolled
     }
 
     /// The lines that are drawn. A long text has more, and a background tab may not have drawn the newest.

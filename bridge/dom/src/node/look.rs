@@ -16,6 +16,8 @@ pub struct Look<'a> {
     pub has_hand_cursor: bool,
     /// False for an inline element.
     pub hides_content: bool,
+    /// Its position is fixed or absolute.
+    pub is_out_of_flow: bool,
     /// Empty for an inline element.
     pub overflow: &'a str,
     /// With commas between them.
@@ -34,6 +36,7 @@ impl<'a> Look<'a> {
             is_transparent: flags.contains(&b't'),
             has_hand_cursor: flags.contains(&b'p'),
             hides_content: flags.contains(&b'h'),
+            is_out_of_flow: flags.contains(&b'o'),
             overflow: fields.next()?,
             attribute_names: fields.next()?,
         })

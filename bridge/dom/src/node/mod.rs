@@ -2,7 +2,6 @@
 
 pub mod clock;
 pub mod css;
-#[allow(dead_code, reason = "the outline and typing are about to use it")]
 pub mod editor;
 mod gap;
 mod look;

@@ -2,9 +2,15 @@
 //! way to them: `instanceof` fails across frames and in a content script. Nothing here throws.
 
 use js_sys::{Array, Object, Reflect};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 
 use super::native;
+
+#[wasm_bindgen(raw_module = "#bridge/dom/js/looks.ts")]
+extern "C" {
+    /// An object as the page's own scripts see it.
+    pub fn unwrapped(object: &JsValue) -> JsValue;
+}
 
 pub trait Props {
     fn prop(&self, name: &'static str) -> JsValue;

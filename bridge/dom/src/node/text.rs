@@ -24,6 +24,13 @@ pub fn collapsed(text: &str) -> String {
     line
 }
 
+/// In lower case, with every character at the byte where it was.
+pub fn folded(text: &str) -> String {
+    let fold =
+        |letter: char| letter.to_lowercase().next().filter(|lower| lower.len_utf8() == letter.len_utf8());
+    text.chars().map(|letter| fold(letter).unwrap_or(letter)).collect()
+}
+
 /// The text that the element shows, on one line and without the values of fields. It stops soon after
 /// `enough` bytes.
 pub fn shown_text(root: &Element, enough: usize) -> String {

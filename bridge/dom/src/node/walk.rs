@@ -24,6 +24,8 @@ pub struct Seen {
     pub layout: Layout,
     /// False under `visibility: hidden`, which a descendant can override.
     pub visible: bool,
+    /// It draws nothing beyond its own box.
+    pub clips: bool,
     /// Its CSS lets it scroll, whether or not there is anything to scroll to.
     pub may_scroll: bool,
     pub has_hand_cursor: bool,
@@ -64,6 +66,7 @@ struct Level {
     transparent: bool,
 }
 
+#[derive(Default)]
 pub struct Walk {
     levels: Vec<Level>,
     sees_hidden: bool,
@@ -75,15 +78,21 @@ pub struct Walk {
 
 impl Walk {
     pub fn of(root: &Element) -> Self {
+        let mut walk = Self::default();
+        walk.go_on_at(root);
+        walk
+    }
+
+    /// Once the walk has ended, lets it go through another element.
+    pub fn go_on_at(&mut self, root: &Element) {
         let children = only(Some(root.clone()));
-        let top = Level { children, layout: Layout::Block, is_box: true, visible: true, transparent: false };
-        Self {
-            levels: vec![top],
-            sees_hidden: false,
-            gap: Gap::default(),
-            shadow_roots: Vec::new(),
-            has_met_a_frame: false,
-        }
+        self.levels.push(Level {
+            children,
+            layout: Layout::Block,
+            is_box: true,
+            visible: true,
+            transparent: false,
+        });
     }
 
     /// For a hidden element that names another.
@@ -120,7 +129,9 @@ impl Walk {
         let is_box = layout != Layout::Inline || display.starts_with("inline-");
         let overflow = if is_box { look.overflow } else { "" };
         let clips = !matches!(overflow, "" | "visible") && !matches!(tag, "html" | "body");
-        let is_closed = clips && visible::is_folded(&element) || is_box && look.hides_content;
+        let is_closed = clips && visible::is_folded(&element)
+            || is_box && look.hides_content
+            || look.is_out_of_flow && visible::is_parked(&element);
         if is_closed && !self.sees_hidden {
             return None;
         }
@@ -137,7 +148,7 @@ impl Walk {
         self.levels.push(Level { children, layout, is_box, visible, transparent });
         let may_scroll = clips && (overflow.contains("auto") || overflow.contains("scroll"));
         let (tag, attribute_names) = (tag.to_owned(), attribute_names.to_owned());
-        Some(Seen { element, tag, layout, visible, may_scroll, has_hand_cursor, attribute_names })
+        Some(Seen { element, tag, layout, visible, clips, may_scroll, has_hand_cursor, attribute_names })
     }
 }
 

@@ -1,58 +1,79 @@
-//! An outline that is written only as far as it is needed, and can be taken further.
+//! An outline that is made only as far as it is needed, and can be taken further.
 
-use web_sys::{Document, Element, Url};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-use super::node::{Inherited, Judge, Verdict};
-use super::state::{Details, option_label};
-use super::writer::{Node, Writer};
-use super::{Frame, FrameReader, name};
+use futures_util::future::LocalBoxFuture;
+use web_sys::{Document, Element, Node, Url};
+
+use super::builder::{Builder, Kind};
+use super::model::{COVERED, Line, Outline};
+use super::reader::{self, Event, Exit, Inherited, Reader, States, Verdict};
 use crate::guard::secrets;
-use crate::node::clock;
 use crate::node::native::Native;
-use crate::node::props::{Props, items};
-use crate::node::refs;
-use crate::node::text::{collapsed, shortened};
-use crate::node::tree;
-use crate::node::visible;
-use crate::node::walk::{Layout, Seen, Step, Walk};
+use crate::node::props::Props;
+use crate::node::walk::Layout;
+use crate::node::{clock, refs, tree, visible};
 
 /// Of a select that is not itself what the snapshot is of.
 const MOST_OPTIONS: usize = 30;
+/// Where even a whole outline ends.
+const MOST_CHARS: usize = 2_000_000;
 
-/// What leaving an element has to do.
-enum Exit {
-    Nothing,
-    EndCell,
-    Close,
+/// What a caller may see of a frame of another origin.
+pub enum Frame {
+    Outline(Outline),
+    /// Without an origin, that of the frame's `src` is named.
+    Withheld {
+        origin: Option<String>,
+    },
 }
 
+/// Asks the side that can reach into a frame of another origin.
+pub type FrameReader<'a> = dyn Fn(Element) -> LocalBoxFuture<'a, Frame> + 'a;
+
 pub struct Draft {
-    walk: Walk,
-    judge: Judge,
-    scope: Inherited,
-    entered: Vec<(Exit, Inherited)>,
-    writer: Writer,
-    /// When each stretch was read, and the outline's length in bytes after it.
+    reader: Reader,
+    builder: Builder,
+    root: Element,
+    most_options: usize,
+    /// The lines that are final. It grows as the draft is taken further.
+    pub outline: Rc<RefCell<Outline>>,
+    /// Those lines as text, and its length in characters.
+    pub text: String,
+    characters: usize,
+    pub is_finished: bool,
+    /// When each stretch was read, and the text's length in bytes after it.
     stretches: Vec<(f64, usize)>,
 }
 
 impl Draft {
     pub fn new(document: &Document, root: &Element, include_links: bool) -> Self {
-        let mut writer = Writer::default();
-        writer.line(heading(document));
-        let mut walk = Walk::of(root);
-        if !visible::is_rendered(root) {
-            writer.line("hidden".to_owned());
-            walk.skip_children();
+        let mut builder = Builder::default();
+        builder.add(reader::page_line(document));
+        if !visible::is_shown(root) {
+            builder.add(Line::note("hidden"));
         }
-        let address = document.url().ok().filter(|_| include_links);
-        let (judge, scope) = Judge::new(root, tree::focused(document), address);
-        Self { walk, judge, scope, entered: Vec::new(), writer, stretches: Vec::new() }
+        Self {
+            reader: Reader::new(document, root, include_links),
+            builder,
+            root: root.clone(),
+            most_options: MOST_OPTIONS,
+            outline: Rc::default(),
+            text: String::new(),
+            characters: 0,
+            is_finished: false,
+            stretches: Vec::new(),
+        }
+    }
+
+    pub fn with_all_options(self) -> Self {
+        Self { most_options: usize::MAX, ..self }
     }
 
     /// Those that it has been read from. `None` if it has a frame in it, which can load another document.
-    pub fn shadow_roots(&self) -> Option<&[web_sys::Node]> {
-        self.walk.shadow_roots()
+    pub fn shadow_roots(&self) -> Option<&[Node]> {
+        self.reader.shadow_roots()
     }
 
     /// When the text at this offset was read, or earlier: an offset counts UTF-16 units, which are fewer than bytes.
@@ -60,118 +81,113 @@ impl Draft {
         self.stretches.iter().find(|(_, end)| *end > offset).map(|(time, _)| *time)
     }
 
-    /// The outline, which is final at least up to this length.
-    pub async fn up_to(&mut self, characters: usize, frames: Option<&FrameReader<'_>>) -> String {
-        let Self { walk, judge, scope, entered, writer, stretches } = self;
-        writer.want(characters);
-        while !writer.has_enough() {
-            let Some(step) = walk.next() else {
-                writer.finish();
-                break;
-            };
-            match step {
-                Step::Text(text) if !scope.is_muted => writer.text(&text, scope.is_preformatted),
-                Step::Text(_) => {}
-                Step::Enter(seen) => {
-                    let (outer, is_root) = (*scope, entered.is_empty());
-                    let exit = match judge.judge(&seen, scope, is_root) {
-                        Verdict::Hidden => {
-                            walk.skip_children();
-                            Exit::Nothing
-                        }
-                        Verdict::Transparent => {
-                            separate(writer, seen.layout, *scope, seen.tag == "br");
-                            Exit::Nothing
-                        }
-                        Verdict::Cell => Exit::EndCell,
-                        Verdict::Line(node)
-                            if node.role == "iframe" && tree::is_foreign_frame(&seen.element) =>
-                        {
-                            write_foreign_frame(writer, node, &seen.element, frames).await;
-                            Exit::Close
-                        }
-                        Verdict::Line(node) => {
-                            writer.open(node);
-                            write_options(writer, &seen, if is_root { usize::MAX } else { MOST_OPTIONS });
-                            Exit::Close
-                        }
-                    };
-                    entered.push((exit, outer));
-                }
-                Step::Leave(layout) => {
-                    let Some((exit, outer)) = entered.pop() else { continue };
-                    match exit {
-                        Exit::Nothing => separate(writer, layout, *scope, false),
-                        Exit::EndCell => writer.end_cell(),
-                        Exit::Close => writer.close(),
-                    }
-                    *scope = outer;
-                }
-            }
+    pub async fn whole(mut self, frames: Option<&FrameReader<'_>>) -> Outline {
+        self.read_past(MOST_CHARS, frames).await;
+        let mut outline = self.outline.take();
+        if !self.is_finished {
+            outline.lines.push(Line::note("cut, the rest of this document is too long to show"));
         }
-        let outline = writer.outline();
-        stretches.push((clock::now(), outline.len()));
         outline
     }
-}
 
-fn heading(document: &Document) -> String {
-    let mut details = Details::default();
-    details.address("url", document.url().unwrap_or_default());
-    let name = shortened(collapsed(&document.dom_title()), name::LONGEST_NAME);
-    Node { role: "page", name, details: details.0, ..Node::default() }.line()
-}
-
-fn separate(writer: &mut Writer, layout: Layout, scope: Inherited, is_line_break: bool) {
-    match layout {
-        Layout::Block if scope.is_preformatted => writer.break_line(is_line_break),
-        Layout::Block => writer.end_run(),
-        Layout::Cell if !scope.is_preformatted => writer.text(" ", false),
-        _ => {}
-    }
-}
-
-fn write_options(writer: &mut Writer, seen: &Seen, most: usize) {
-    if seen.tag != "select" || secrets::is_secret(&seen.element) {
-        return;
-    }
-    let options: Vec<Element> = items(&seen.element.prop("options"));
-    for option in options.iter().take(most).filter(|option| !option.dom_has_attribute("hidden")) {
-        let mut details = Details::default();
-        details.word(&refs::of(option).to_string());
-        details.word_if(option.flag("selected"), "selected");
-        details.word_if(tree::is(option, ":disabled"), "disabled");
-        writer.line(
-            Node { role: "option", name: option_label(option), details: details.0, ..Node::default() }.line(),
-        );
-    }
-    if options.len() > most {
-        writer.line(format!("{} more options, which a snapshot of this select lists", options.len() - most));
-    }
-}
-
-async fn write_foreign_frame(
-    writer: &mut Writer,
-    mut node: Node,
-    frame: &Element,
-    frames: Option<&FrameReader<'_>>,
-) {
-    let answer = match frames {
-        Some(read) => read(frame.clone()).await,
-        None => Frame::Withheld { origin: None },
-    };
-    match answer {
-        Frame::Outline(outline) => {
-            writer.open(node);
-            outline.lines().for_each(|line| writer.line(line.to_owned()));
+    /// Reads on until the text is longer than this, or the page ends.
+    pub async fn read_past(&mut self, characters: usize, frames: Option<&FrameReader<'_>>) {
+        while !self.is_finished && self.characters <= characters {
+            match self.reader.next() {
+                Some(Event::Enter { seen, verdict: Verdict::Line { line, kind, has_ref }, .. }) => {
+                    let line = Line { r#ref: has_ref.then(|| refs::of(&seen.element).0), ..line };
+                    if line.role == "iframe" && tree::is_foreign_frame(&seen.element) {
+                        self.open_foreign_frame(line, &seen.element, frames).await;
+                    } else {
+                        self.builder.open(line, kind);
+                    }
+                    if seen.tag == "select" {
+                        self.add_options(&seen.element);
+                    }
+                }
+                Some(Event::Enter { seen, verdict: Verdict::Transparent, scope }) => {
+                    self.separate(seen.layout, scope, seen.tag == "br");
+                }
+                Some(Event::Text { text, scope }) if !scope.is_muted => {
+                    self.builder.text(&text, scope.is_preformatted);
+                }
+                Some(Event::Enter { .. } | Event::Text { .. }) => {}
+                Some(Event::Leave { exit: Exit::Nothing, layout, scope }) => {
+                    self.separate(layout, scope, false)
+                }
+                Some(Event::Leave { exit: Exit::Cell, .. }) => self.builder.end_cell(),
+                Some(Event::Leave { exit: Exit::Line, .. }) => self.builder.close(),
+                Some(Event::Covered) => self.builder.preface_the_rest(Line::note(COVERED)),
+                None => self.finish(),
+            }
+            self.collect();
         }
-        Frame::Withheld { origin } => {
-            let origin = origin.or_else(|| Some(Url::new(&frame.string("src")).ok()?.origin()));
-            let mut details = Details(node.details);
-            details.word("withheld");
-            details.address("origin", origin.unwrap_or_else(|| "null".to_owned()));
-            node.details = details.0;
-            writer.open(node);
+        self.stretches.push((clock::now(), self.text.len()));
+    }
+
+    fn collect(&mut self) {
+        let mut outline = self.outline.borrow_mut();
+        let (known, printed) = (outline.lines.len(), self.text.len());
+        self.builder.hand_over(&mut outline);
+        outline.lines[known..].iter().for_each(|line| line.append_to(&mut self.text, ""));
+        self.characters += self.text[printed..].chars().count();
+    }
+
+    fn finish(&mut self) {
+        self.builder.finish();
+        self.collect();
+        self.is_finished = true;
+        // Firefox draws a feed, or other XML without a style, in a way that no script can see.
+        let is_data = || {
+            let is_top =
+                self.root.dom_parent_node().is_some_and(|top| top.dom_node_type() == Node::DOCUMENT_NODE);
+            is_top && !tree::is(&self.root, "html,svg")
+        };
+        if self.outline.borrow().lines.iter().skip(1).all(|line| line.role == "hidden") && is_data() {
+            let source = secrets::masked(&self.root).map(|root| root.string("outerHTML")).unwrap_or_default();
+            self.builder.add(Line { texts: vec![source], ..Line::note("code") });
+        }
+    }
+
+    fn separate(&mut self, layout: Layout, scope: Inherited, is_line_break: bool) {
+        match layout {
+            Layout::Block if scope.is_preformatted => self.builder.break_line(is_line_break),
+            Layout::Block => self.builder.end_run(),
+            Layout::Cell if !scope.is_preformatted => self.builder.text(" ", false),
+            _ => {}
+        }
+    }
+
+    fn add_options(&mut self, select: &Element) {
+        let most = if *select == self.root { usize::MAX } else { self.most_options };
+        let options = reader::options(select);
+        for option in options.iter().take(most) {
+            self.builder.add(Line { r#ref: Some(refs::of(option).0), ..reader::option_line(option) });
+        }
+        if options.len() > most {
+            let more =
+                format!("{} more options, which a snapshot of this select lists", options.len() - most);
+            self.builder.add(Line::note(more));
+        }
+    }
+
+    async fn open_foreign_frame(&mut self, line: Line, frame: &Element, frames: Option<&FrameReader<'_>>) {
+        let answer = match frames {
+            Some(read) => read(frame.clone()).await,
+            None => Frame::Withheld { origin: None },
+        };
+        match answer {
+            Frame::Outline(outline) => {
+                self.builder.open(line, Kind::Item);
+                outline.lines.into_iter().for_each(|line| self.builder.add(line));
+            }
+            Frame::Withheld { origin } => {
+                let origin = origin.or_else(|| Some(Url::new(&frame.string("src")).ok()?.origin()));
+                let mut states = States(line.states);
+                states.flag("withheld");
+                states.address("origin", origin.unwrap_or_else(|| "null".to_owned()));
+                self.builder.open(Line { states: states.0, ..line }, Kind::Item);
+            }
         }
     }
 }

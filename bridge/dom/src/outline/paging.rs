@@ -3,7 +3,7 @@
 use dombridge_protocol::{Code, Result};
 
 const FEWEST_CHARS: u32 = 100;
-const MOST_CHARS: u32 = 200_000;
+pub const MOST_CHARS: u32 = 200_000;
 /// Up to this size a page is also held to a number of tokens, since some scripts take one a character.
 const DEFAULT_CHARS: usize = 30_000;
 const DEFAULT_TOKENS: usize = 11_800;
@@ -157,7 +157,7 @@ mod tests {
     #[test]
     fn each_part_of_a_split_text_is_a_string_of_its_own() {
         let text = "é\"\\\u{1}😀 button @e1 ".repeat(60);
-        let outline = super::super::writer::quoted(&text);
+        let outline = super::super::model::quoted(&text);
         for size in 100..140 {
             let parts = pages(&outline, size);
             let decoded: String =

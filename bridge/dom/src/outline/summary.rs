@@ -1,11 +1,10 @@
 //! A snapshot as JSON, for scripts.
 
-use dombridge_protocol::{Notice, NoticeKind, Result};
+use dombridge_protocol::Result;
 use serde_json::{Map, Value, json};
-use web_sys::Element;
+use web_sys::{Document, Element};
 
 use super::paging::Window;
-use crate::context::Context;
 use crate::guard::secrets;
 use crate::node::native::Native;
 use crate::node::props::{Props, items};
@@ -19,13 +18,19 @@ const SMALLEST_LIST: usize = 10_000;
 const FIELD_ATTRIBUTES: [&str; 8] =
     ["aria-label", "aria-describedby", "href", "name", "placeholder", "role", "title", "type"];
 
-pub fn of(cx: &mut Context, root: &Element, window: Window, include_links: bool) -> Result<Value> {
+/// The summary, and what had to be cut from it.
+pub fn of(
+    document: &Document,
+    root: &Element,
+    window: Window,
+    include_links: bool,
+) -> Result<(Value, Vec<String>)> {
     // A UTF-16 unit takes three bytes at most.
     let enough = window.end().saturating_mul(3);
     let whole = if visible::is_rendered(root) { shown_text(root, enough) } else { String::new() };
     let (start, text) = window.over(&whole)?;
     let mut cuts = Cuts { room: window.size.max(SMALLEST_LIST), lists: Vec::new() };
-    let (document, view) = (&cx.document, cx.document.prop("defaultView"));
+    let view = document.prop("defaultView");
     let language = document.dom_document_element().and_then(|html| html.dom_get_attribute("lang"));
     let mut summary = json!({
         "url": short(document.url().unwrap_or_default()),
@@ -47,15 +52,16 @@ pub fn of(cx: &mut Context, root: &Element, window: Window, include_links: bool)
         "scrollY": pixels("scrollY"),
     });
 
-    let mut cut = |message| cx.notices.push(Notice { kind: NoticeKind::Cut, message });
+    let mut remarks = Vec::new();
     if !cuts.lists.is_empty() {
-        cut(format!("there are more {}; raise max_chars or pass a selector", cuts.lists.join(" and ")));
+        remarks
+            .push(format!("there are more {}; raise max_chars or pass a selector", cuts.lists.join(" and ")));
     }
     if start + text.len() < whole.len() {
         let next = whole[..start + text.len()].encode_utf16().count();
-        cut(format!("the text is cut; continue with offset={next}"));
+        remarks.push(format!("the text is cut; continue with offset={next}"));
     }
-    Ok(summary)
+    Ok((summary, remarks))
 }
 
 struct Cuts {

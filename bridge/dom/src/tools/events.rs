@@ -80,10 +80,9 @@ impl Listeners {
             return Err(Code::TooLarge.error(format!("{MOST_LISTENERS} event loops are open; {advice}")));
         }
         // CSS is matched when an event comes, so that elements added later count too.
-        let named = cx.first(&selector)?.filter(|_| selector.anchor().is_some());
-        let css = match &selector {
-            Locator::Css(css) => secrets::blind(css)?.into_owned(),
-            Locator::Ref(_) => String::new(),
+        let (named, css) = match &selector {
+            Locator::Css(css) => (cx.first(&selector).map(|_| None)?, secrets::blind(css)?.into_owned()),
+            _ => (Some(cx.require(&selector)?), String::new()),
         };
         let root: Node =
             named.as_ref().map_or_else(|| cx.document.clone().into(), |named| named.clone().into());

@@ -33,7 +33,7 @@ pub async fn wait_for(cx: &mut Context<'_>, call: WaitFor) -> Result<bool> {
             matches => matches?,
         };
         let is_there = |element: &Element| match &text {
-            Some(text) => visible::is_rendered(element) && shown_text(element, usize::MAX).contains(text),
+            Some(text) => visible::is_shown(element) && shown_text(element, usize::MAX).contains(text),
             None => is_visible(element),
         };
         if matches.iter().any(is_there) != call.gone {
@@ -52,6 +52,6 @@ pub async fn wait_for(cx: &mut Context<'_>, call: WaitFor) -> Result<bool> {
 
 fn is_visible(element: &Element) -> bool {
     let area = element.dom_get_bounding_client_rect();
-    visible::is_rendered(element)
+    visible::is_shown(element)
         && (area.width() > 0.0 && area.height() > 0.0 || !shown_text(element, 0).is_empty())
 }

@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
+use super::Undone;
 use crate::guard::sanitize::set_style_attribute;
 use crate::node::native::Native;
 use crate::node::tree;
@@ -54,11 +55,11 @@ impl AttributeChange {
         self.before.iter().chain(&self.after).map(|text| text.length() as usize).sum()
     }
 
-    pub fn revert(self) -> Result<bool, JsValue> {
+    pub fn revert(self) -> Result<Undone, JsValue> {
         let (element, name) = (&self.element, self.attribute.name());
         let text = |value: &Option<js_sys::JsString>| value.as_ref().map(String::from).unwrap_or_default();
         if self.before == self.after {
-            return Ok(true);
+            return Ok(Undone::All);
         }
         if exact_attribute(element, name) != self.after {
             let revert = if self.attribute == Attribute::Class { revert_classes } else { revert_properties };
@@ -69,22 +70,22 @@ impl AttributeChange {
             (Some(before), Attribute::Class) => set_exact_attribute(element, name, before),
             (Some(_), Attribute::Style) => set_style_attribute(element, &text(&self.before))?,
         }
-        Ok(true)
+        Ok(Undone::All)
     }
 }
 
-fn revert_classes(element: &Element, before: &str, after: &str) -> Result<bool, JsValue> {
+fn revert_classes(element: &Element, before: &str, after: &str) -> Result<Undone, JsValue> {
     let has = |list: &str, class: &str| list.split_ascii_whitespace().any(|other| other == class);
     for class in before.split_ascii_whitespace().chain(after.split_ascii_whitespace()) {
         if has(before, class) != has(after, class) {
             element.dom_class_list().toggle_with_force(class, has(before, class))?;
         }
     }
-    Ok(true)
+    Ok(Undone::All)
 }
 
 /// Puts back each property that still has the value which the write gave it.
-fn revert_properties(element: &Element, before: &str, after: &str) -> Result<bool, JsValue> {
+fn revert_properties(element: &Element, before: &str, after: &str) -> Result<Undone, JsValue> {
     let parse = |text| {
         let style = tree::inline_style(
             &element.dom_owner_document()?.create_element_ns(Some(tree::HTML), "div").ok()?,
@@ -94,17 +95,19 @@ fn revert_properties(element: &Element, before: &str, after: &str) -> Result<boo
     };
     let (Some(before), Some(after), Some(now)) = (parse(before), parse(after), tree::inline_style(element))
     else {
-        return Ok(false);
+        return Ok(Undone::Nothing);
     };
-    let mut undone = false;
+    let mut each = Vec::new();
     for name in [&before, &after].into_iter().flat_map(|style| (0..style.length()).map(|at| style.item(at))) {
         let [old, written, current] = [&before, &after, &now].map(|style| {
             (style.get_property_value(&name).unwrap_or_default(), style.get_property_priority(&name))
         });
         if old != written && current == written {
             now.set_property_with_priority(&name, &old.0, &old.1)?;
-            undone = true;
+            each.push(Undone::All);
+        } else if old != written && current != old {
+            each.push(Undone::Nothing);
         }
     }
-    Ok(undone)
+    Ok(each.into_iter().reduce(Undone::and).unwrap_or(Undone::Nothing))
 }

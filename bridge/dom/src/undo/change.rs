@@ -2,6 +2,7 @@ use js_sys::Reflect;
 use wasm_bindgen::JsValue;
 use web_sys::{Element, Node};
 
+use super::Undone;
 use super::attribute::{Attribute, AttributeChange};
 use super::field::FieldChange;
 use crate::node::native::Native;
@@ -140,15 +141,15 @@ impl Edit {
         })
     }
 
-    /// Returns whether anything was left to take back.
-    pub fn revert(self) -> bool {
+    pub fn revert(self) -> Undone {
         let revert = |change| match change {
             Change::Children(splice) => Splice::revert(splice),
             Change::Attribute(change) => change.revert(),
-            Change::Value(change) if change.is_current() => change.restore().map(|()| true),
-            Change::Value(_) => Ok(false),
+            Change::Value(change) if change.is_current() => change.restore().map(|()| Undone::All),
+            Change::Value(_) => Ok(Undone::Nothing),
         };
-        self.changes.into_iter().rev().map(revert).filter(|undone| *undone == Ok(true)).count() > 0
+        let each = self.changes.into_iter().rev().map(|change| revert(change).unwrap_or(Undone::Nothing));
+        each.reduce(Undone::and).unwrap_or(Undone::Nothing)
     }
 }
 
@@ -159,13 +160,15 @@ fn contents(element: &Element) -> Node {
 }
 
 impl Splice {
-    fn revert(self) -> Result<bool, JsValue> {
+    fn revert(self) -> Result<Undone, JsValue> {
         let parent = &self.parent;
         let is_child = |node: &&Node| node.dom_parent_node().as_ref() == Some(parent);
         let ours: Vec<_> = self.added.iter().filter(is_child).collect();
         if ours.is_empty() && !self.added.is_empty() {
-            return Ok(false);
+            return Ok(Undone::Nothing);
         }
+        let is_complete = ours.len() == self.added.len()
+            && self.removed.iter().all(|node| node.dom_parent_node().is_none());
         let next = match (ours.last(), self.next.as_ref().filter(is_child), self.previous.as_ref()) {
             (Some(last), ..) => last.dom_next_sibling(),
             (None, Some(next), _) => Some(next.clone()),
@@ -180,6 +183,8 @@ impl Splice {
         for node in self.removed.iter().filter(|node| node.dom_parent_node().is_none()) {
             parent.dom_insert_before(node, next.as_ref().filter(is_child))?;
         }
-        field.map_or(Ok(()), FieldChange::restore).map(|()| true)
+        field
+            .map_or(Ok(()), FieldChange::restore)
+            .map(|()| if is_complete { Undone::All } else { Undone::Part })
     }
 }

@@ -16,6 +16,20 @@ const MOST_WRITES: usize = 1_000;
 /// In the units of [`Edit::weight`], which are about bytes.
 const MOST_WEIGHT: usize = 32_000_000;
 
+/// How much of a write was still there to take back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Undone {
+    All,
+    Part,
+    Nothing,
+}
+
+impl Undone {
+    fn and(self, other: Self) -> Self {
+        if self == other { self } else { Self::Part }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Journal {
     edits: VecDeque<Edit>,

@@ -8,6 +8,7 @@ use web_sys::{Element, Url};
 
 use crate::context::Context;
 use crate::guard::secrets;
+use crate::node::editor::CodeEditor;
 use crate::node::native::{Native, refusal};
 use crate::node::props::Props;
 use crate::node::tree;
@@ -28,7 +29,7 @@ pub fn attr(cx: &mut Context, Attr { selector, name }: Attr) -> Result<Option<St
 }
 
 pub fn exists(cx: &mut Context, Exists { selector }: Exists) -> Result<bool> {
-    Ok(cx.first(&selector)?.is_some())
+    cx.has_match(&selector)
 }
 
 pub fn query_all(cx: &mut Context, QueryAll { selector }: QueryAll) -> Result<Vec<Match>> {
@@ -60,6 +61,9 @@ pub fn tag(element: &Element) -> String {
 pub fn text(element: &Element) -> Result<JsString> {
     if is_field(element) {
         return Ok(secrets::field_value(element).into());
+    }
+    if let Some(editor) = CodeEditor::shown_as(element) {
+        return Ok(editor.text().0.into());
     }
     if element.dom_first_element_child().is_some() && tree::has_descendant(element, "textarea[autocomplete]")
     {

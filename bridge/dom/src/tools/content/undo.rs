@@ -2,7 +2,7 @@ use dombridge_protocol::catalogue::content::Undo;
 use dombridge_protocol::{Code, NoticeKind, Result};
 
 use crate::context::Context;
-use crate::undo::Edit;
+use crate::undo::{Edit, Undone};
 
 pub fn undo(cx: &mut Context, Undo { all }: Undo) -> Result<usize> {
     // The rights may have narrowed since the write, or the page may have moved its nodes.
@@ -10,14 +10,15 @@ pub fn undo(cx: &mut Context, Undo { all }: Undo) -> Result<usize> {
     let (edits, forgotten) = taken.ok_or_else(|| {
         Code::Denied.error("strict mode does not undo a write outside the sandbox; that needs loose mode")
     })?;
-    let tried = edits.len();
-    let undone = edits.into_iter().rev().map(Edit::revert).filter(|undone| *undone).count();
-    if undone < tried {
-        let overtaken = tried - undone;
-        cx.notify(
-            NoticeKind::ValueDiffers,
-            format!("{overtaken} of the writes had been overwritten since; the newer content stays"),
-        );
+    let outcomes: Vec<_> = edits.into_iter().rev().map(Edit::revert).collect();
+    let count = |wanted| outcomes.iter().filter(|outcome| **outcome == wanted).count();
+    for (overtaken, how) in
+        [(count(Undone::Nothing), "overwritten"), (count(Undone::Part), "overwritten in part")]
+    {
+        if overtaken > 0 {
+            let message = format!("{overtaken} of the writes had been {how} since; the newer content stays");
+            cx.notify(NoticeKind::ValueDiffers, message);
+        }
     }
     if forgotten > 0 {
         cx.notify(
@@ -25,5 +26,5 @@ pub fn undo(cx: &mut Context, Undo { all }: Undo) -> Result<usize> {
             format!("{forgotten} earlier writes had left the journal; only reset() takes those back"),
         );
     }
-    Ok(undone)
+    Ok(outcomes.len() - count(Undone::Nothing))
 }

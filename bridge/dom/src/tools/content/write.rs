@@ -8,6 +8,7 @@ use crate::context::Context;
 use crate::guard::ownership::was_opened_by;
 use crate::guard::sanitize::{self, Markup};
 use crate::guard::scope::{PromptLooks, Reach};
+use crate::node::editor::CodeEditor;
 use crate::node::native::{Native, refusal};
 use crate::node::tree;
 use crate::undo::Edit;
@@ -38,7 +39,7 @@ impl Context<'_> {
 
     /// The matches of a write that can change what is painted.
     pub(super) fn paintable(&self, selector: &Locator, reach: Reach) -> Result<Vec<Element>> {
-        let matches = self.guard().writable(selector, self.all(selector)?, reach)?;
+        let matches = self.guard().writable(selector, self.all_to_change(selector)?, reach)?;
         self.guard().contain(&matches, reach)?;
         Ok(matches)
     }
@@ -48,6 +49,10 @@ pub fn set_text(cx: &mut Context, SetText { selector, text }: SetText) -> Result
     let matches = cx.paintable(&selector, Reach::Text)?;
     let mut differing = 0;
     let apply = |edit: &mut Edit, element: &Element| {
+        if CodeEditor::around(element).is_some() {
+            return Err(Code::NotActionable
+                .error("this is part of a code editor, which keeps its text elsewhere; use type"));
+        }
         if !is_field(element) {
             let node = (!text.is_empty()).then(|| cx.document.create_text_node(&text).into());
             return edit.replace_children(element, node.as_ref()).map_err(refusal);
@@ -143,7 +148,7 @@ fn toggle_class(cx: &Context, selector: &Locator, name: &str, wanted: bool) -> R
 }
 
 pub fn remove(cx: &mut Context, Remove { selector }: Remove) -> Result<usize> {
-    let matches = cx.guard().writable(&selector, cx.all(&selector)?, Reach::Removal)?;
+    let matches = cx.guard().writable(&selector, cx.all_to_change(&selector)?, Reach::Removal)?;
     let apply = |edit: &mut Edit, element: &Element| match element.dom_parent_node() {
         // Closing a widget ends its program, which no undo could bring back.
         Some(parent) if was_opened_by(element, cx.caller.id) => {

@@ -4,14 +4,14 @@
 use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
-use crate::node::props::{Props, items};
+use crate::node::props::{Props, items, unwrapped};
+use crate::node::walk::Seen;
 
 const PRESSES: [&str; 4] = ["click", "mousedown", "mouseup", "pointerdown"];
 const REACT_PRESSES: [&str; 4] = ["onClick", "onMouseDown", "onMouseUp", "onPointerDown"];
 
 #[wasm_bindgen(raw_module = "#bridge/dom/js/looks.ts")]
 extern "C" {
-    fn unwrapped(node: &JsValue) -> JsValue;
     #[wasm_bindgen(js_name = hasPressHandler)]
     fn has_press_handler(node: &JsValue) -> bool;
 }
@@ -21,6 +21,15 @@ pub struct Listeners {
     pub on_itself: bool,
     /// Selectors of the descendants for which it listens.
     pub delegated: Vec<String>,
+}
+
+/// Reading `onclick` would compile the attribute, which a content security policy reports.
+pub fn has_press_attribute(seen: &Seen) -> bool {
+    seen.has("onclick") || seen.has("onmousedown")
+}
+
+pub fn waits_for_press(seen: &Seen) -> bool {
+    has_press_attribute(seen) || of(&seen.element).on_itself
 }
 
 pub fn of(node: &JsValue) -> Listeners {

@@ -2,46 +2,46 @@
 
 use web_sys::Element;
 
-use super::writer::quoted;
 use crate::guard::secrets;
 use crate::node::props::{Props, items};
 use crate::node::text::{collapsed, shortened};
 use crate::node::tree;
 use crate::node::walk::Seen;
+use crate::outline::model::State;
 
 const LONGEST_ADDRESS: usize = 400;
 
 #[derive(Default)]
-pub struct Details(pub String);
+pub struct States(pub Vec<State>);
 
-impl Details {
-    pub fn word(&mut self, word: &str) {
-        self.0.extend([" ", word]);
+impl States {
+    pub fn flag(&mut self, word: &'static str) {
+        self.flag_if(true, word);
     }
 
-    pub fn word_if(&mut self, applies: bool, word: &str) {
-        if applies {
-            self.word(word);
+    pub fn flag_if(&mut self, applies: bool, word: &'static str) {
+        if applies && !self.0.contains(&State::Flag(word.into())) {
+            self.0.push(State::Flag(word.into()));
         }
     }
 
-    pub fn pair(&mut self, key: &str, value: &str) {
+    pub fn pair(&mut self, key: &'static str, value: &str) {
         if !value.is_empty() {
-            self.0.extend([" ", key, "=", &quoted(value)]);
+            self.0.push(State::Quoted(key.into(), value.to_owned()));
         }
     }
 
-    pub fn address(&mut self, key: &str, address: String) {
+    pub fn address(&mut self, key: &'static str, address: String) {
         self.pair(key, &shortened(address, LONGEST_ADDRESS));
     }
 
-    pub fn states(&mut self, seen: &Seen, role: &str, name: &str) {
+    pub fn of_element(&mut self, seen: &Seen, role: &str, name: &str) {
         let element = &seen.element;
         match seen.tag.as_str() {
             "input" | "textarea" | "select" => self.field(element, name),
-            "button" => self.word_if(tree::is(element, ":disabled"), "disabled"),
-            "summary" => self.word(if tree::is(element, "[open]>*") { "expanded" } else { "collapsed" }),
-            "dialog" => self.word_if(tree::is(element, ":modal"), "modal"),
+            "button" => self.flag_if(tree::is(element, ":disabled"), "disabled"),
+            "summary" => self.flag(if tree::is(element, "[open]>*") { "expanded" } else { "collapsed" }),
+            "dialog" => self.flag_if(tree::is(element, ":modal"), "modal"),
             "progress" | "meter" => {
                 self.pair("value", &seen.attribute("value").unwrap_or_default());
                 self.pair("max", &seen.attribute("max").unwrap_or_default());
@@ -50,7 +50,8 @@ impl Details {
         }
         if role == "heading" {
             let level = seen.attribute("aria-level").or_else(|| seen.tag.strip_prefix('h').map(Into::into));
-            self.word(&format!("level={}", level.and_then(|level| level.parse().ok()).unwrap_or(2_u8)));
+            let level = level.and_then(|level| level.parse().ok()).unwrap_or(2_u8);
+            self.0.push(State::Plain("level".into(), level.to_string().into()));
         }
         self.aria(seen);
     }
@@ -58,13 +59,12 @@ impl Details {
     pub fn field(&mut self, field: &Element, name: &str) {
         let kind = field.string("type");
         match kind.as_str() {
-            "checkbox" if field.flag("indeterminate") => self.word("mixed"),
-            "checkbox" | "radio" => self.word_if(field.flag("checked"), "checked"),
+            "checkbox" if field.flag("indeterminate") => self.flag("mixed"),
+            "checkbox" | "radio" => self.flag_if(field.flag("checked"), "checked"),
             "button" | "submit" | "reset" | "image" => {}
             "select-one" | "select-multiple" if !secrets::is_secret(field) => {
-                let chosen: Vec<Element> = items(&field.prop("selectedOptions"));
-                self.pair("value", &chosen.iter().map(option_label).collect::<Vec<_>>().join(", "));
-                self.word_if(kind == "select-multiple", "multiple");
+                self.pair("value", &chosen_options(field));
+                self.flag_if(kind == "select-multiple", "multiple");
             }
             _ => {
                 let value = secrets::field_value(field);
@@ -77,16 +77,16 @@ impl Details {
                     kind.as_str(),
                     "text" | "textarea" | "search" | "number" | "range" | "select-one"
                 ) {
-                    self.word(&format!("type={kind}"));
+                    self.0.push(State::Plain("type".into(), kind.into()));
                 }
                 self.pair("min", &field.string("min"));
                 self.pair("max", &field.string("max"));
             }
         }
-        self.word_if(tree::is(field, ":disabled"), "disabled");
-        self.word_if(field.flag("readOnly"), "readonly");
-        self.word_if(field.flag("required"), "required");
-        self.word_if(tree::is(field, ":user-invalid"), "invalid");
+        self.flag_if(tree::is(field, ":disabled"), "disabled");
+        self.flag_if(field.flag("readOnly"), "readonly");
+        self.flag_if(field.flag("required"), "required");
+        self.flag_if(tree::is(field, ":user-invalid"), "invalid");
     }
 
     fn aria(&mut self, seen: &Seen) {
@@ -103,9 +103,9 @@ impl Details {
                 ("expanded", Some("false")) => "collapsed",
                 _ => continue,
             };
-            self.word_if(!self.0.split(' ').any(|written| written == word), word);
+            self.flag(word);
         }
-        self.word_if(seen.attribute("aria-current").is_some_and(|current| current != "false"), "current");
+        self.flag_if(seen.attribute("aria-current").is_some_and(|current| current != "false"), "current");
         let value = seen.attribute("aria-valuetext").or_else(|| seen.attribute("aria-valuenow"));
         if let Some(value) = value.filter(|_| !matches!(seen.tag.as_str(), "input" | "textarea" | "select")) {
             self.pair("value", &value);
@@ -113,6 +113,10 @@ impl Details {
             self.pair("max", &seen.attribute("aria-valuemax").unwrap_or_default());
         }
     }
+}
+
+pub fn chosen_options(select: &Element) -> String {
+    items(&select.prop("selectedOptions")).iter().map(option_label).collect::<Vec<_>>().join(", ")
 }
 
 pub fn option_label(option: &Element) -> String {

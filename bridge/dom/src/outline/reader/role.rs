@@ -1,89 +1,18 @@
 //! The ARIA role of an element, as far as an outline shows it.
 
+use dombridge_protocol::role::{FIELDS, IF_NAMED, LABELLED_BY_CONTENT, STRUCTURE, is_control};
+
 use crate::node::props::Props;
 use crate::node::walk::Seen;
-
-/// Controls that their content names.
-const LABELLED_BY_CONTENT: &[&str] = &[
-    "button",
-    "link",
-    "checkbox",
-    "radio",
-    "switch",
-    "tab",
-    "menuitem",
-    "menuitemcheckbox",
-    "menuitemradio",
-    "option",
-    "treeitem",
-];
-
-const FIELDS: &[&str] = &["textbox", "searchbox", "combobox", "listbox", "slider", "spinbutton"];
-
-const STRUCTURE: &[&str] = &[
-    "alert",
-    "alertdialog",
-    "application",
-    "article",
-    "banner",
-    "blockquote",
-    "cell",
-    "columnheader",
-    "complementary",
-    "contentinfo",
-    "dialog",
-    "feed",
-    "form",
-    "grid",
-    "gridcell",
-    "group",
-    "heading",
-    "img",
-    "list",
-    "listitem",
-    "log",
-    "main",
-    "menu",
-    "menubar",
-    "meter",
-    "navigation",
-    "progressbar",
-    "radiogroup",
-    "region",
-    "row",
-    "rowheader",
-    "search",
-    "status",
-    "table",
-    "tablist",
-    "tabpanel",
-    "timer",
-    "toolbar",
-    "tooltip",
-    "tree",
-    "treegrid",
-];
-
-pub fn is_control(role: &str) -> bool {
-    LABELLED_BY_CONTENT.contains(&role)
-        || FIELDS.contains(&role)
-        || matches!(role, "canvas" | "video" | "audio")
-}
-
-pub fn is_named_by_content(role: &str) -> bool {
-    LABELLED_BY_CONTENT.contains(&role) || matches!(role, "heading" | "clickable")
-}
-
-pub fn is_cell(role: &str) -> bool {
-    matches!(role, "cell" | "gridcell" | "columnheader" | "rowheader")
-}
 
 /// Empty for an element that only lays out text.
 pub fn of(seen: &Seen) -> &'static str {
     let native = native(seen);
     let Some(declared) = seen.attribute("role").filter(|_| native != "iframe") else { return native };
     let known = |word: &str| {
-        let mut roles = [LABELLED_BY_CONTENT, FIELDS, STRUCTURE].into_iter().flatten();
+        let word = if word.eq_ignore_ascii_case("image") { "img" } else { word };
+        let if_named = if is_named(seen) { IF_NAMED } else { &[] };
+        let mut roles = [LABELLED_BY_CONTENT, FIELDS, STRUCTURE, if_named].into_iter().flatten();
         roles.find(|role| role.eq_ignore_ascii_case(word)).copied()
     };
     // No role hides a control from the keyboard, so none hides it here.
@@ -93,6 +22,10 @@ pub fn of(seen: &Seen) -> &'static str {
         None if matches!(declared.trim(), "none" | "presentation") && !is_reachable => "",
         _ => native,
     }
+}
+
+fn is_named(seen: &Seen) -> bool {
+    seen.has("aria-label") || seen.has("aria-labelledby")
 }
 
 pub fn is_editor(seen: &Seen) -> bool {
@@ -123,7 +56,10 @@ fn native(seen: &Seen) -> &'static str {
         "progress" => "progressbar",
         "output" => "status",
         "iframe" | "frame" => "iframe",
-        "section" if seen.has("aria-label") || seen.has("aria-labelledby") => "region",
+        "section" if is_named(seen) => "region",
+        "figure" if is_named(seen) => "figure",
+        "header" if is_named(seen) => "banner",
+        "footer" if is_named(seen) => "contentinfo",
         tag => {
             ["main", "form", "dialog", "article", "blockquote", "search", "meter", "canvas", "video", "audio"]
                 .into_iter()

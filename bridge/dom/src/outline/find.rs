@@ -1,0 +1,109 @@
+//! The lines of an outline that hold a text.
+
+use super::model::{COVERED, Line, Outline};
+use crate::node::text::{collapsed, folded};
+
+/// A longer text, such as a whole file, is shown only around what was found.
+const LONGEST_WHOLE: usize = 2000;
+const BYTES_AROUND: usize = 160;
+
+/// The page's own line, and those that hold `text` in any letter case, with their ancestors and descendants.
+pub fn find(outline: &Outline, text: &str) -> Outline {
+    let (wanted, lines) = (folded(&collapsed(text)), &outline.lines);
+    let mut found = Outline { lines: lines.iter().take(1).cloned().collect() };
+    // Lines that are shown only if one inside or behind them is.
+    let (mut cover, mut ancestors) = (None, Vec::<&Line>::new());
+    let mut shown_up_to = 0;
+    for (index, line) in lines.iter().enumerate().skip(1) {
+        ancestors.retain(|ancestor| ancestor.depth < line.depth);
+        if index >= shown_up_to {
+            if line.role == COVERED && line.depth == 0 {
+                cover = Some(line);
+                continue;
+            }
+            if !holds(line, &wanted) {
+                ancestors.push(line);
+                continue;
+            }
+            shown_up_to = outline.end_of(index);
+        }
+        found.lines.extend(cover.take().into_iter().chain(ancestors.drain(..)).cloned());
+        let mut line = line.clone();
+        line.strings_mut().for_each(|text| narrow(text, &wanted));
+        found.lines.push(line);
+    }
+    if found.lines.len() <= 1 {
+        found.lines.push(Line::note("no line holds this text"));
+    }
+    found
+}
+
+/// As it is printed, or without the escapes.
+fn holds(line: &Line, wanted: &str) -> bool {
+    let values = line.states.iter().filter_map(|state| state.value());
+    let mut strings = line.texts.iter().chain([&line.name]).map(String::as_str).chain(values);
+    folded(&line.to_string()).contains(wanted)
+        || strings.any(|text| folded(&collapsed(text)).contains(wanted))
+}
+
+fn narrow(text: &mut String, wanted: &str) {
+    if text.len() <= LONGEST_WHOLE {
+        return;
+    }
+    let boundary = |at: usize| (at..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
+    let (mut excerpts, mut end) = (String::new(), 0);
+    for (at, _) in folded(text).match_indices(wanted) {
+        let start = boundary(at.saturating_sub(BYTES_AROUND)).max(end);
+        excerpts.push_str(if start > end { "…" } else { "" });
+        end = boundary(at + wanted.len() + BYTES_AROUND);
+        excerpts.push_str(&text[start..end]);
+    }
+    if end > 0 {
+        *text = excerpts + if end < text.len() { "…" } else { "" };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::model::sketch;
+    use super::*;
+
+    const PAGE: &str = "page Shop\nmain\n form Pay\n  textbox Name @1\n  button PAY_now @2\n list\n  link Äpfel @3\n  link Say_\"hi\" @4";
+
+    #[test]
+    fn a_line_comes_with_its_ancestors_and_descendants() {
+        insta::assert_snapshot!(find(&sketch(PAGE), "pay").text(), @r#"
+        page "Shop"
+        main
+         form "Pay"
+          textbox "Name" @e1
+          button "PAY now" @e2
+        "#);
+        assert_eq!(find(&sketch(PAGE), " äPFEL").text(), "page \"Shop\"\nmain\n list\n  link \"Äpfel\" @e3");
+    }
+
+    #[test]
+    fn a_role_and_an_unescaped_name_count_too() {
+        for (text, last) in
+            [("textbox", "@e1"), ("say \"hi", "@e4"), ("none", "\"Shop\"\nno line holds this text")]
+        {
+            assert!(find(&sketch(PAGE), text).text().ends_with(last), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_covered_stays_marked() {
+        let mut page = sketch("page\nbutton Yes\nbutton Pin");
+        page.lines.insert(2, Line::note(COVERED));
+        assert_eq!(find(&page, "pin").text(), format!("page\n{COVERED}\nbutton \"Pin\""));
+        assert_eq!(find(&page, "yes").text(), "page\nbutton \"Yes\"");
+    }
+
+    #[test]
+    fn a_long_text_is_shown_around_each_find() {
+        let (filler, around) = ("é".repeat(2000), "é".repeat(BYTES_AROUND / 2));
+        let mut text = format!("Key{filler}key key{filler}");
+        narrow(&mut text, "key");
+        assert_eq!(text, format!("Key{around}…{around}key key{around}…"));
+    }
+}

@@ -1,0 +1,177 @@
+//! Finds the elements that a line of an outline, or a chain of them, stands for.
+
+mod advice;
+mod index;
+mod matching;
+#[cfg(test)]
+mod tests;
+
+use dombridge_protocol::role::{is_cell, is_control};
+use dombridge_protocol::{Code, Error, Locator, Part, Result, excerpt};
+use web_sys::{Document, Element};
+
+use self::advice::Adviser;
+use self::index::Index;
+use self::matching::{Fit, Matches, Miss, Step};
+use super::model::Line;
+use super::reader::{self, Event, Reader, Verdict};
+use crate::guard::secrets;
+use crate::node::native::Native;
+use crate::node::props::Props;
+use crate::node::walk::Layout;
+use crate::node::{refs, tree};
+
+/// A locator with what it matches now.
+pub struct Search<'a> {
+    locator: &'a Locator,
+    parts: &'a [Part],
+    page: Page,
+    outcome: std::result::Result<Matches, Miss>,
+}
+
+#[derive(Default)]
+struct Page {
+    index: Index,
+    /// For each entry.
+    elements: Vec<Element>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(document: &Document, locator: &'a Locator, parts: &'a [Part]) -> Result<Self> {
+        let root = match locator.anchor() {
+            Some(anchor) => Some(refs::resolve(anchor)?),
+            None => document.dom_document_element(),
+        };
+        let page = root.map(|root| Page::read(document, &root)).unwrap_or_default();
+        let step = |(rank, part)| page.step(document, part, rank + 1 == parts.len());
+        let steps = parts.iter().enumerate().map(step).collect::<Result<Vec<_>>>()?;
+        let outcome = matching::follow(&page.index, &steps, &|at| page.is_item(at));
+        Ok(Self { locator, parts, page, outcome })
+    }
+
+    pub fn all(&self) -> Vec<Element> {
+        self.outcome
+            .iter()
+            .flat_map(|found| &found.entries)
+            .map(|&at| self.page.elements[at].clone())
+            .collect()
+    }
+
+    /// Whether no part had to fall back on a part of a name.
+    pub fn is_exact(&self) -> bool {
+        self.outcome.as_ref().is_ok_and(|found| found.is_exact)
+    }
+
+    /// The only match. One on a modal layer counts before those behind it.
+    pub fn one(&self) -> Result<Element> {
+        let ref_of = |at: usize| refs::of(&self.page.elements[at]);
+        let adviser =
+            Adviser { index: &self.page.index, locator: self.locator, parts: self.parts, ref_of: &ref_of };
+        let mut matches = self.outcome.as_ref().map_err(|miss| adviser.miss(miss))?.entries.clone();
+        let is_in_front = |at: &usize| !self.page.index.entries[*at].is_covered;
+        if matches.iter().any(is_in_front) {
+            matches.retain(is_in_front);
+        }
+        match matches[..] {
+            [only] => Ok(self.page.elements[only].clone()),
+            _ => Err(adviser.ambiguous(&matches)),
+        }
+    }
+}
+
+impl Page {
+    fn read(document: &Document, root: &Element) -> Self {
+        let (mut page, mut is_covered) = (Self::default(), false);
+        // Whether each open element has an entry.
+        let mut open = Vec::new();
+        for event in Reader::new(document, root, true) {
+            match event {
+                Event::Enter { seen, verdict, scope } => {
+                    if seen.layout != Layout::Inline {
+                        page.index.end_block();
+                    }
+                    open.push(seen.visible && !matches!(verdict, Verdict::Hidden));
+                    let line = match verdict {
+                        _ if open.last() == Some(&false) => continue,
+                        Verdict::Line { line, .. } => line,
+                        Verdict::Cell => Line::note("cell"),
+                        Verdict::Hidden | Verdict::Transparent => Line::default(),
+                    };
+                    let is_part =
+                        line.role.is_empty() && scope.is_muted && (scope.in_control || scope.in_label);
+                    let whole = page.index.current().and_then(|around| around.stands_for);
+                    let entry = page.index.open(line);
+                    entry.is_covered = is_covered;
+                    if is_part {
+                        entry.stands_for = whole.filter(|_| scope.in_control);
+                    }
+                    let options =
+                        if seen.tag == "select" { reader::options(&seen.element) } else { Vec::new() };
+                    page.elements.push(seen.element);
+                    for option in options {
+                        page.index.open(reader::option_line(&option)).is_covered = is_covered;
+                        page.index.close();
+                        page.elements.push(option);
+                    }
+                }
+                Event::Text { text, .. } => page.index.add_text(&text),
+                Event::Leave { layout, .. } => {
+                    if open.pop() == Some(true) {
+                        page.index.close();
+                    }
+                    if layout != Layout::Inline {
+                        page.index.end_block();
+                    }
+                }
+                Event::Covered => is_covered = true,
+            }
+        }
+        page.index.end_block();
+        page
+    }
+
+    fn step(&self, document: &Document, part: &Part, is_last: bool) -> Result<Step> {
+        let those = |is_it: &dyn Fn(&Element) -> bool| {
+            let fits = self.elements.iter().map(|element| is_it(element).then_some(Fit::Name)).collect();
+            Step { fits, is_text: false }
+        };
+        Ok(match part {
+            Part::Line(pattern) => {
+                Step { fits: matching::fits(&self.index, pattern, is_last), is_text: pattern.role.is_none() }
+            }
+            Part::Ref(wanted) => {
+                let wanted = refs::resolve(*wanted)?;
+                those(&|element| *element == wanted)
+            }
+            Part::Css(css) => {
+                let blind = secrets::blind(css)?;
+                document.dom_query_selector(&blind).map_err(|_| invalid(css))?;
+                those(&|element| tree::is(element, &blind))
+            }
+        })
+    }
+
+    /// By its role, or as a card among cards that are built alike.
+    fn is_item(&self, at: usize) -> bool {
+        let (role, element) = (&*self.index.entries[at].line.role, &self.elements[at]);
+        let build = |element: &Element| {
+            let class = element.dom_get_attribute("class").unwrap_or_default();
+            let class = class.split_whitespace().next().map(str::to_owned);
+            Some((element.dom_local_name(), class, element.dom_first_element_child()?.dom_local_name()))
+        };
+        let neighbours = ["previousElementSibling", "nextElementSibling"].map(|side| element.object(side));
+        let has_twin = || {
+            build(element)
+                .is_some_and(|own| neighbours.iter().flatten().any(|it| build(it).as_ref() == Some(&own)))
+        };
+        matches!(role, "row" | "listitem" | "treeitem" | "article" | "dialog" | "alertdialog")
+            || !is_cell(role) && !is_control(role) && has_twin()
+    }
+}
+
+pub fn invalid(css: &str) -> Error {
+    let css = excerpt(css);
+    Code::InvalidSelector.error(format!(
+        "\"{css}\" is not a selector; use CSS, a ref such as @e12, or a line such as button \"Save\""
+    ))
+}

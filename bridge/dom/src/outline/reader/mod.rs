@@ -1,0 +1,153 @@
+//! Reads a document in the terms of an outline. Snapshots and locators both see a page through this.
+
+mod content;
+mod cover;
+mod judge;
+mod listeners;
+mod name;
+mod role;
+mod states;
+mod twins;
+
+use web_sys::{Document, Element, Node};
+
+use self::judge::Judge;
+pub use self::judge::{Inherited, Verdict};
+pub use self::states::{States, option_label};
+use super::model::Line;
+use crate::guard::secrets;
+use crate::node::native::Native;
+use crate::node::props::{Props, items};
+use crate::node::text::{collapsed, shortened};
+use crate::node::walk::{Layout, Seen, Step, Walk};
+use crate::node::{tree, visible};
+
+/// `scope` is what holds inside the element, or for the text.
+pub enum Event {
+    Enter {
+        seen: Seen,
+        verdict: Verdict,
+        scope: Inherited,
+    },
+    Text {
+        text: String,
+        scope: Inherited,
+    },
+    Leave {
+        exit: Exit,
+        layout: Layout,
+        scope: Inherited,
+    },
+    /// All that came so far is a modal layer, and the rest lies behind it.
+    Covered,
+}
+
+/// What the element that is left was.
+pub enum Exit {
+    Nothing,
+    Cell,
+    Line,
+}
+
+pub struct Reader {
+    walk: Walk,
+    judge: Judge,
+    scope: Inherited,
+    entered: Vec<(Exit, Inherited)>,
+    /// Those of a modal layer, which are read first, and then the root.
+    starts: Vec<Element>,
+    started: usize,
+}
+
+impl Reader {
+    pub fn new(document: &Document, root: &Element, include_links: bool) -> Self {
+        let is_page = document.dom_document_element().as_ref() == Some(root);
+        let mut starts = if is_page { cover::layer(document) } else { Vec::new() };
+        starts.extend(visible::is_shown(root).then(|| root.clone()));
+        let judge = Judge::new(tree::focused(document), document.url().ok().filter(|_| include_links));
+        Self {
+            walk: Walk::default(),
+            judge,
+            scope: Inherited::default(),
+            entered: Vec::new(),
+            starts,
+            started: 0,
+        }
+    }
+
+    /// The shadow roots that it has entered so far. `None` once it has met a frame.
+    pub fn shadow_roots(&self) -> Option<&[Node]> {
+        self.walk.shadow_roots()
+    }
+
+    fn enter(&mut self, seen: Seen) -> Event {
+        let (outer, is_root) = (self.scope, self.entered.is_empty());
+        let verdict = if self.starts[..self.started - 1].contains(&seen.element) {
+            Verdict::Hidden
+        } else {
+            self.judge.judge(&seen, &mut self.scope, is_root)
+        };
+        if matches!(verdict, Verdict::Hidden) || self.scope.is_opaque {
+            self.walk.skip_children();
+        }
+        let exit = match verdict {
+            Verdict::Hidden | Verdict::Transparent => Exit::Nothing,
+            Verdict::Cell => Exit::Cell,
+            Verdict::Line { .. } => Exit::Line,
+        };
+        self.entered.push((exit, outer));
+        Event::Enter { seen, verdict, scope: self.scope }
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Event;
+
+    fn next(&mut self) -> Option<Event> {
+        loop {
+            match self.walk.next() {
+                Some(Step::Text(text)) => return Some(Event::Text { text, scope: self.scope }),
+                Some(Step::Enter(seen)) => return Some(self.enter(seen)),
+                Some(Step::Leave(layout)) => {
+                    let (exit, outer) = self.entered.pop()?;
+                    return Some(Event::Leave {
+                        exit,
+                        layout,
+                        scope: std::mem::replace(&mut self.scope, outer),
+                    });
+                }
+                None => {
+                    let start = self.starts.get(self.started)?;
+                    self.walk.go_on_at(start);
+                    self.scope = self.judge.begin(start);
+                    self.started += 1;
+                    if self.started > 1 && self.started == self.starts.len() {
+                        return Some(Event::Covered);
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn page_line(document: &Document) -> Line {
+    let mut states = States::default();
+    states.address("url", document.url().unwrap_or_default());
+    let name = shortened(collapsed(&document.dom_title()), content::LONGEST_NAME);
+    Line { name, states: states.0, ..Line::note("page") }
+}
+
+/// Those of a select that may be shown.
+pub fn options(select: &Element) -> Vec<Element> {
+    let mut options: Vec<Element> = items(&select.prop("options"));
+    let is_secret = secrets::is_secret(select);
+    options.retain(|option| !is_secret && !option.dom_has_attribute("hidden"));
+    options
+}
+
+pub fn option_line(option: &Element) -> Line {
+    let mut states = States::default();
+    states.flag_if(option.flag("selected"), "selected");
+    states.flag_if(tree::is(option, ":disabled"), "disabled");
+    Line { name: option_label(option), states: states.0, ..Line::note("option") }
+}
