@@ -13,15 +13,16 @@ defaults:
 
 jobs:
   assets:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
+    # What is built on the runner itself may need its newer glibc, and so fail on Debian 12.
+    container: rust:1-bookworm
     steps:
       - uses: actions/checkout@v5
+      - run: git config --global --add safe.directory '*'
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
+      - run: apt-get update -qq && apt-get install -y -qq python3-venv
       # xtask then takes the Rust that environment.yml pins, which a reproducible XPI needs.
       - uses: mamba-org/setup-micromamba@v2
       - run: cargo xtask dist
@@ -56,13 +57,13 @@ jobs:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-22.04, name: linux-x86_64 }
-          - { runner: ubuntu-22.04-arm, name: linux-aarch64 }
+          - { runner: ubuntu-24.04, name: linux-x86_64, container: "rust:1-bookworm" }
+          - { runner: ubuntu-24.04-arm, name: linux-aarch64, container: "rust:1-bookworm" }
           - { runner: macos-latest, name: macos-aarch64 }
           - { runner: windows-latest, name: windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     env:
-      DOMBRIDGE_ASSETS: ${{ github.workspace }}/build/assets.zip
       PROGRAM: dombridge${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v5
@@ -70,7 +71,7 @@ jobs:
         with:
           name: assets
           path: build
-      - run: cargo build --locked --release --package dombridge
+      - run: DOMBRIDGE_ASSETS="$GITHUB_WORKSPACE/build/assets.zip" cargo build --locked --release --package dombridge
       - run: |
           cp "target/release/$PROGRAM" build/NOTICES.txt .
           test "$("./$PROGRAM" --version)" = "dombridge ${GITHUB_REF_NAME#v}"

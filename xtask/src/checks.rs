@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::assets::{self, Part};
 use crate::shell::{Profile, cargo, npm_program, root, run, step};
-use crate::{archive, dist, host, imports, model, tools};
+use crate::{archive, dist, host, imports, model, other_systems, tools};
 
 pub fn lint() -> Result<()> {
     // The type checker reads the bindings that the build makes.
@@ -52,6 +52,9 @@ pub fn test(full: bool, files: &[String]) -> Result<()> {
     node.env("PYODIDE_WHEELS", tools::pyodide_wheels("tests/page/wheels.txt")?);
     if full {
         node.env("DOMBRIDGE_FULL", "1");
+    }
+    if full && (files.is_empty() || files.iter().any(|file| file.contains("host"))) {
+        other_systems::clippy()?;
     }
     let includes = |folder| files.is_empty() || files.iter().any(|file| file.contains(folder));
     if full && includes("jobs") {

@@ -12,6 +12,7 @@ mod host;
 mod imports;
 mod model;
 mod notices;
+mod other_systems;
 mod shell;
 mod tools;
 
