@@ -6,6 +6,9 @@ import { FULL, GGUF, openWithModels, press, serveRealModel, texts } from "./supp
 
 const BROWSERS = FULL ? ["chromium", "firefox"] : ["chromium"];
 
+// The template's own system message is longer than these prompts, and reading takes most of their time.
+const BRIEFLY = `briefly = lambda text: [{"role": "system", "content": "Help."}, {"role": "user", "content": text}]`;
+
 inBrowsers(
   "SmolLM2-135M-Instruct in the browser",
   (world) => {
@@ -46,9 +49,10 @@ inBrowsers(
 
     test("a seed repeats an answer, and a schema shapes it", async () => {
       const [one, same, other, shaped] = await python(`
-        out = [await m.chat("Invent a name.", temperature=2, seed=seed, max_tokens=6) for seed in (7, 7, 8)]
+        ${BRIEFLY}
+        out = [await m.chat(briefly("Invent a name."), temperature=2, seed=seed, max_tokens=6) for seed in (7, 7, 8)]
         wet = {"type": "object", "properties": {"wet": {"type": "boolean"}}, "required": ["wet"]}
-        out.append(json.loads(await m.chat("Is water wet?", schema=wet | {"additionalProperties": False})))`);
+        out.append(json.loads(await m.chat(briefly("Is water wet?"), schema=wet | {"additionalProperties": False})))`);
       assert.equal(one, same);
       assert.notEqual(one, other);
       assert.equal(typeof shaped.wet, "boolean");
@@ -57,6 +61,7 @@ inBrowsers(
     test("a second visit makes no request for the model", async () => {
       await page.close();
       ({ page, python, failure } = await openWithModels(world, models, { mode: "strict" }));
+      await python(BRIEFLY);
       assert.equal(await python(`m = await llm.load("narrow"); out = m.context`), 256);
       assert.equal(downloads(), 1);
     });
@@ -72,7 +77,7 @@ inBrowsers(
 
     test("a schema that llama.cpp cannot read is refused, and the model lives on", async () => {
       assert.match(await failure(`m.chat("Hi", schema={"type": "text"})`), /^invalid_argument: .*schema/);
-      assert.ok(await python(`out = await m.chat("Hi", max_tokens=2, temperature=0)`));
+      assert.ok(await python(`out = await m.chat(briefly("Hi"), max_tokens=2, temperature=0)`));
     });
 
     test("a model is listed, and deleted only if the visitor agrees", async () => {

@@ -3,7 +3,6 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
-import { inBrowsers } from "../support/browsers.mjs";
 import { ROOT, startSite } from "../support/site.mjs";
 import { appears, SCRIPT, widget, widgetIn } from "../support/widgets.mjs";
 
@@ -19,7 +18,7 @@ const WRITES = `
   from dombridge import dom
   print(js.origin == "null", await dom.set_html("#box", "<b>in</b>"))`;
 
-inBrowsers("isolation", (world) => {
+function define(world) {
   test("the documented policy, with Trusted Types, lets every part work", async (t) => {
     const [forPage, forSite] = await documentedPolicies();
     const wholeSite = await startSite({ headers: forSite });
@@ -29,7 +28,10 @@ inBrowsers("isolation", (world) => {
 
     for (const address of [world.site.page(html, forPage), wholeSite.page(html, forSite)]) {
       const page = await world.visit(address);
-      await assert.rejects(page.$eval("#box", (box) => box.insertAdjacentHTML("beforeend", "<i>")));
+      await assert.rejects(
+        page.$eval("#box", (box) => box.insertAdjacentHTML("beforeend", "<i>")),
+        /TrustedHTML|Sink type mismatch/,
+      );
       const strict = await widgetIn(page, "#strict");
       assert.equal((await strict.run()).stdout, "True 1\n");
       assert.equal((await (await widgetIn(page, "#loose")).run()).stdout, "False 1\n");
@@ -120,4 +122,6 @@ inBrowsers("isolation", (world) => {
     assert.equal((await bridge.call("clipboard.write", { text: "tea ü" })).value, true);
     assert.equal((await bridge.call("clipboard.read")).value, "tea ü");
   });
-});
+}
+
+export const isolation = { title: "isolation", define };

@@ -3,15 +3,14 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
-import { inBrowsers } from "../support/browsers.mjs";
 import { ROOT, startSite } from "../support/site.mjs";
 import { until } from "../support/until.mjs";
 import { appears, COUNT_WORKERS, SCRIPT, widget, widgetIn } from "../support/widgets.mjs";
 
 const workers = (page) => page.evaluate(() => window.workers);
 
-inBrowsers("embedding", (world) => {
-  test("nothing heavy loads until a widget is near, and thirty start one interpreter", async () => {
+function define(world) {
+  test("nothing heavy loads until a widget is near, and thirty start one worker", async () => {
     const page = await world.open(
       `${COUNT_WORKERS}${SCRIPT}<p style="height:5000px"></p>${widget("print('hi')").repeat(30)}`,
     );
@@ -19,16 +18,15 @@ inBrowsers("embedding", (world) => {
     await page.evaluate(
       () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
     );
-    assert.deepEqual(
-      world.site.requests.filter((path) => /wasm|zip|editor/.test(path)),
-      [],
-    );
+    const heavy = () => ["wasm", "zip", "editor"].filter((kind) => world.site.requests.join().includes(kind));
+    assert.deepEqual(heavy(), []);
 
     for (const element of await page.$$("dombridge-python")) await element.scrollIntoView();
     await appears(page, last.inside(".cm-editor"));
     await until(() => workers(page));
     assert.equal((await last.run()).stdout, "hi\n");
     assert.equal(await workers(page), 1);
+    assert.deepEqual(heavy(), ["wasm", "zip", "editor"]);
     await page.$$eval("dombridge-python", (all) => all.map((element) => element.remove()));
     await until(async () => (await workers(page)) === 0);
   });
@@ -40,6 +38,7 @@ inBrowsers("embedding", (world) => {
     await until(() => first.evaluate(() => caches.match("https://dombridge.invalid/snapshot").then(Boolean)));
     world.site.requests.length = 0;
     assert.equal((await (await widgetIn(await world.visit(address))).run()).stdout, "2\n");
+    assert.ok(world.site.requests.includes("/web/dombridge.js"));
     assert.deepEqual(
       world.site.requests.filter((path) => /wasm|zip|pyodide/.test(path)),
       [],
@@ -65,7 +64,7 @@ inBrowsers("embedding", (world) => {
       window.bridge.stop();
       document.body.innerHTML = "<button onclick='textContent++'>0</button>";
     });
-    await running;
+    assert.equal((await running).error.type, "Stopped");
     // This waits longer than the click would have.
     assert.equal((await bridge.call("wait_for", { text: "1", timeout: 0.5 })).code, "timeout");
   });
@@ -178,4 +177,6 @@ inBrowsers("embedding", (world) => {
     await python.click(".retry");
     await python.shows("up\n");
   });
-});
+}
+
+export const embedding = { title: "embedding", define };

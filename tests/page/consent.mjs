@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
-import { inBrowsers } from "../support/browsers.mjs";
 import { until } from "../support/until.mjs";
 import { appears } from "../support/widgets.mjs";
 
@@ -48,7 +47,8 @@ function define(world) {
       const attempts = [dom.press_key("Enter"), dom.remove("[data-dombridge]")];
       return Promise.all(attempts.map((attempt) => attempt.catch(({ code }) => code)));
     });
-    assert.ok(await page.$(ALLOW), `the prompt went away: ${codes}`);
+    assert.deepEqual(codes, ["denied", "denied"]);
+    assert.ok(await page.$(ALLOW), "the prompt went away");
     await page.evaluate(() => bridge.stop());
     assert.equal((await asked).error.type, "Stopped");
     await until(async () => !(await page.$(ALLOW)));
@@ -114,4 +114,4 @@ function define(world) {
   });
 }
 
-inBrowsers("hybrid consent", define, { keepPages: true });
+export const consent = { title: "hybrid consent", define, keepPages: true };

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
-import { inBrowsers } from "../support/browsers.mjs";
 import { until } from "../support/until.mjs";
 import { appears, pixel, SCRIPT, widget, widgetIn } from "../support/widgets.mjs";
 
@@ -53,11 +52,13 @@ function define(world) {
     assert.equal(await code(), "");
     await python.click(".restore");
     assert.equal(await code(), "answer = 6 * 7\nanswer");
-    assert.deepEqual(await page.evaluate(() => heard), []);
+    await page.type("#outside", "o");
+    assert.deepEqual(await page.evaluate(() => heard), ["o", "o"]);
   });
 
   test("the keyboard alone gets out of the editor", async () => {
     await python.click(".cm-content");
+    await appears(page, python.inside(".cm-content:focus"));
     await page.keyboard.press("Escape");
     await page.keyboard.press("Tab");
     assert.equal(await page.$(python.inside(".cm-content:focus")), null);
@@ -213,20 +214,4 @@ function define(world) {
   });
 }
 
-inBrowsers("the element", define, { keepPages: true });
-
-inBrowsers(
-  "without JSPI",
-  (world) => {
-    test("input() alone fails, with unavailable", async () => {
-      const code =
-        "import time, dombridge\ntime.sleep(0.01)\nprint(await dombridge.dom.exists('html'))\ninput()";
-      const page = await world.open(SCRIPT + widget(code));
-      assert.equal(await page.evaluate(() => "Suspending" in WebAssembly), false);
-      const { stdout, error } = await (await widgetIn(page)).run();
-      assert.equal(stdout, "True\n");
-      assert.match(error.message, /^unavailable: input\(\)/);
-    });
-  },
-  { only: ["firefox"], preferences: { "javascript.options.wasm_js_promise_integration": false } },
-);
+export const element = { title: "the element", define, keepPages: true };

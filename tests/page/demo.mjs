@@ -1,30 +1,27 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { before, test } from "node:test";
 import axe from "axe-core";
-import { inBrowsers } from "../support/browsers.mjs";
-import { startSite } from "../support/site.mjs";
 import { until } from "../support/until.mjs";
 import { appears, SCRIPT, widget, widgetIn } from "../support/widgets.mjs";
 
 async function seriousFindings(page) {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => axe.run({ iframes: false }));
+  const { violations, passes } = await page.evaluate(() => axe.run({ iframes: false }));
+  const reachesWidget = ({ nodes }) => nodes.some(({ html }) => html.includes('part="button run"'));
+  assert.ok(passes.some(reachesWidget), "axe did not look into the widgets");
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
   return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
 function define(world) {
-  let site;
   let page;
   const example = (number) => widgetIn(page, `section:nth-child(${number}) dombridge-python`);
   const text = (selector) => page.$eval(selector, (node) => node.textContent);
   const scheme = (value) => page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);
 
   before(async () => {
-    site = await startSite({ folders: { "/": "page-demo" } });
-    page = await world.visit(`${site.origin}/index.html`);
+    page = await world.visit(`${world.site.origin}/index.html`);
   });
-  after(() => site.close());
 
   test("the examples read, write, undo, operate, listen, draw and remember", async () => {
     assert.match((await (await example(1)).run()).stdout, /^Welcome to The Corner Tea Shop\n- Sencha/);
@@ -87,4 +84,4 @@ function define(world) {
   });
 }
 
-inBrowsers("the demo page", define, { keepPages: true, only: ["chromium"] });
+export const demo = { title: "the demo page", define, keepPages: true, only: ["chromium"] };

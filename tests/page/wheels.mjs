@@ -3,13 +3,12 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
-import { inBrowsers } from "../support/browsers.mjs";
 import { SCRIPT, widget, widgetIn } from "../support/widgets.mjs";
 
 /** Real wheels of numpy and six, which `cargo xtask test` downloads. */
 const FOLDER = process.env.PYODIDE_WHEELS;
 
-inBrowsers("packages", (world) => {
+function define(world) {
   const wheels = {};
   const serve = (path, body) => world.site.route(path, (_, response) => response.end(body));
 
@@ -53,4 +52,6 @@ inBrowsers("packages", (world) => {
     assert.equal((await run("name")).stdout, "True\n");
     assert.match((await run("absent")).error.message, /^unavailable: .* has no wheel of absent/);
   });
-});
+}
+
+export const packages = { title: "packages", define };

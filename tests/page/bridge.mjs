@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
-import { inBrowsers } from "../support/browsers.mjs";
 import { COUNT_WORKERS } from "../support/widgets.mjs";
 
 function define(world) {
@@ -102,6 +101,9 @@ function define(world) {
     assert.match((await bridge.run("pass\ntext = dom.read('h2')")).stderr, /line 2 does not await read/);
     assert.match((await bridge.run("dom.read('h2').strip()")).error.traceback, /put `await` before/);
     assert.match((await bridge.run("async def main(): pass\nmain()")).stderr, /does not await main/);
+    for (const code of ["main().strip()", "'a' + dom.read('h2')"])
+      assert.match((await bridge.run(code)).error.message, /put `await` before/, code);
+    assert.doesNotMatch((await bridge.run("'text'.coroutine")).error.message, /await/);
     assert.equal((await bridge.run("await asyncio.wait([dom.read('p')])")).stderr, "");
     const late = "early = dom.read('h2')\nawait dom.read('p')\nawait asyncio.gather(early)";
     assert.equal((await bridge.run(late)).stderr, "");
@@ -210,10 +212,10 @@ function define(world) {
     assert.match(error.traceback, /\nRecursionError: .*\n$/);
   });
 
-  test("a million lines leave a bounded result that ends with the last", async () => {
-    const printed = await stdout("for n in range(1_000_000): print(n)");
+  test("a flood of lines leaves a bounded result that ends with the last", async () => {
+    const printed = await stdout("for n in range(100_000): print(f'{n:050}')");
     assert.ok(printed.length <= 1_000_000);
-    assert.match(printed, /^\[earlier output was dropped\]\n[\d\n]+\n999999\n$/);
+    assert.match(printed, /^\[earlier output was dropped\]\n[\d\n]+\n0{45}99999\n$/);
   });
 
   test("a flood of calls ends in too_large", async () => {
@@ -242,7 +244,8 @@ function define(world) {
       window.clicked = bridge.dom.events("h2", "click").next();
       await bridge.dom.exists("h2");
     });
-    await bridge.run("def tick(): asyncio.get_running_loop().call_later(0.01, tick); print('tick')\ntick()");
+    const ticks = "def tick(): asyncio.get_running_loop().call_later(0.01, tick); print('tick')\ntick()";
+    assert.match(await stdout(`${ticks}\nawait asyncio.sleep(0.02)`), /^tick\ntick\n/);
     await page.evaluate(() => bridge.stop());
     assert.equal(await stdout("import asyncio\nawait asyncio.sleep(0.05)"), "");
     await page.click("h2");
@@ -293,4 +296,4 @@ function define(world) {
   });
 }
 
-inBrowsers("createBridge", define, { keepPages: true });
+export const createBridge = { title: "createBridge", define, keepPages: true };

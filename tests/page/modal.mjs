@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
-import { inBrowsers } from "../support/browsers.mjs";
 import { until } from "../support/until.mjs";
 import { appears, COUNT_WORKERS, pixel, widgetIn } from "../support/widgets.mjs";
 
@@ -57,6 +56,8 @@ function define(world) {
       "opener",
     ]);
     assert.equal((await call("widget_status", { ref })).state, "closed");
+    await page.keyboard.press("o");
+    assert.deepEqual(await page.evaluate(() => heard), ["o"]);
   });
 
   test("Snake turns by a swipe", async () => {
@@ -123,7 +124,7 @@ function define(world) {
     await until(async () => (await workers()) === 1);
   });
 
-  test("Run starts no interpreter past the limit", async () => {
+  test("Run starts no worker past the limit", async () => {
     // Workers that never answer keep their widgets running, and take no memory.
     const crowded = await world.open(`<script>Worker = class { postMessage() {} terminate() {} }</script>
       <div id=idle></div><div id=busy></div>`);
@@ -156,4 +157,4 @@ function define(world) {
   });
 }
 
-inBrowsers("widgets from code", define, { keepPages: true });
+export const widgetsFromCode = { title: "widgets from code", define, keepPages: true };

@@ -1,0 +1,8 @@
+// What a site's owner sets up.
+import { demo } from "./demo.mjs";
+import { embedding } from "./embedding.mjs";
+import { isolation } from "./isolation.mjs";
+import { inSharedBrowsers } from "./support.mjs";
+
+// `embedding` comes first, because it looks at what a first visit downloads.
+inSharedBrowsers("a site", [embedding, demo, isolation]);
