@@ -50,6 +50,16 @@ function define(world) {
     assert.deepEqual(codes, Array(7).fill("invalid_argument"));
   });
 
+  test("half of a surrogate pair is repaired, in a value and in a name", async () => {
+    const seen = await page.evaluate(async () => {
+      await bridge.dom.set_text("#mark", "\ud83d \\ud83d \\\ude00 😀");
+      const { message } = await bridge.call("read", { selector: "p", "x\ud83d": 1 }).catch((error) => error);
+      return [mark.textContent, message];
+    });
+    assert.equal(seen[0], "\ufffd \\ud83d \\\ufffd 😀");
+    assert.match(seen[1], /^invalid_argument: .*x\ufffd/);
+  });
+
   test("a run gives output and variables, which last", async () => {
     await bridge.run("import asyncio\nfrom pyground import dom, DomError\ntitle = await dom.read('h2')");
     assert.deepEqual(await bridge.run("import sys\nprint(title)\nprint('!', file=sys.stderr)"), {

@@ -51,9 +51,9 @@ function merge(options: object): Options {
   return { ...defaults, ...Object.fromEntries(given) };
 }
 
-/** Rust's JSON parser refuses half of a surrogate pair. */
+/** Rust's JSON parser refuses half of a surrogate pair, which is the only surrogate that `stringify` escapes. */
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, (_, part) => (typeof part === "string" ? part.toWellFormed() : part));
+  return JSON.stringify(value)?.replace(/\\\\|(\\ud[89a-f]..)/g, (found, half) => (half ? "\ufffd" : found));
 }
 
 /** The options on top of the defaults, as a runner takes them. */

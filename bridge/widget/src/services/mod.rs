@@ -1,25 +1,24 @@
 //! What a program can ask for: the tools, and the packages, models, prompts and events of its own widget.
 
 mod calls;
-mod dismissals;
 mod models;
 mod packages;
+mod prompts;
 
 use std::rc::{Rc, Weak};
 
 use dombridge_dom::Listeners;
-use dombridge_protocol::catalogue::program::{Input, LoadPackages, ProgramCall};
+use dombridge_protocol::catalogue::program::{LoadPackages, ProgramCall};
 use dombridge_protocol::{Effect, Outcome, Request, Result, Side, Spec, Tool};
 use futures_util::future::LocalBoxFuture;
 use js_sys::Date;
 
 use crate::embedder::Embedder;
-use crate::prompt::Question;
 use crate::run::Job;
 use crate::screen::Screen;
 use crate::worker::Worker;
 pub(crate) use calls::Calls;
-use dismissals::Dismissals;
+use prompts::Dismissals;
 
 /// The tools that run in the document, behind their gate.
 pub(crate) trait Tools {
@@ -79,7 +78,9 @@ impl Services {
     ) -> Outcome {
         match tool {
             Some(Spec { side: Side::Widget, .. }) => match ProgramCall::parse(&mut request)? {
-                Some(ProgramCall::Input(call)) => return self.input(call, &job.screen).await,
+                Some(ProgramCall::Input(call)) => {
+                    return prompts::input(&self.family, call, &job.screen).await;
+                }
                 Some(ProgramCall::LoadPackages(call)) => return self.load(call, &job.packages, worker).await,
                 None => {
                     if let Some(conversation) = self.family.embedder.converse(&request) {
@@ -91,16 +92,6 @@ impl Services {
             _ => {}
         }
         self.tools.call_with(request, &self.events).await
-    }
-
-    async fn input(&self, Input { prompt }: Input, screen: &Screen) -> Outcome {
-        // Without a widget the question is a modal, which a loop could keep up for ever.
-        self.family.check_welcome()?;
-        let line = Question(screen.ask(&prompt)).answer().await;
-        if line.is_none() {
-            self.family.note_dismissal();
-        }
-        Ok(Input::encode(line).into())
     }
 
     async fn load(&self, call: LoadPackages, named: &[String], worker: &Weak<Worker>) -> Outcome {

@@ -1,12 +1,27 @@
-//! Lets a visitor get away from a program that keeps opening modals and questions.
+//! A program's questions to the visitor, who can get away from one that keeps asking or opening modals.
 
 use std::cell::RefCell;
 
-use dombridge_protocol::{Code, Result};
+use dombridge_protocol::catalogue::program::Input;
+use dombridge_protocol::{Code, Outcome, Result, Tool};
+
+use super::Family;
+use crate::prompt::Question;
+use crate::screen::Screen;
 
 /// A visitor who closes this many modals in this time is trying to get back to the page.
 const DISMISSALS: usize = 3;
 const WITHIN_MS: f64 = 10_000.0;
+
+pub(super) async fn input(family: &Family, Input { prompt }: Input, screen: &Screen) -> Outcome {
+    // Without a widget the question is a modal, which a loop could keep up for ever.
+    family.check_welcome()?;
+    let line = Question(screen.ask(&prompt)).answer().await;
+    if line.is_none() {
+        family.note_dismissal();
+    }
+    Ok(Input::encode(line).into())
+}
 
 /// When the visitor closed a modal, in milliseconds.
 #[derive(Default)]
