@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
 import { overMcp } from "../support/mcp.mjs";
+import documents from "./cases/documents.mjs";
 import extension from "./cases/extension.mjs";
 import { defineCases } from "./cases/index.mjs";
 import { driveOverMcp } from "./mcp.mjs";
@@ -21,7 +22,7 @@ overMcp(
     afterEach(() => Promise.all(pages.splice(0).map((page) => page.close())));
     defineCases(
       { visit, open: (html) => visit(world.site.page(html)), site: () => world.site, otherHost },
-      { extension },
+      { extension, documents },
     );
   },
   { preferences },
@@ -46,6 +47,7 @@ overMcp(
         ["not_actionable", "no_match", "value_differs", "value_differs"],
       );
       assert.doesNotMatch(JSON.stringify(results), /classified|@e\d/i);
+      assert.equal((await call("browser_click", { selector: 'button "Go"' })).code, "denied");
     });
   },
   { rule: `host("${otherHost}")`, allow: ["INTERACT"], preferences },

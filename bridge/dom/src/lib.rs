@@ -8,7 +8,7 @@ mod outline;
 mod tools;
 mod undo;
 
-pub use context::{Caller, select};
+pub use context::{Caller, frame_for, select};
 pub use guard::sanitize::sanitized_fragment;
 pub use node::clock::next_task;
 pub use node::native::refusal;

@@ -9,7 +9,7 @@ use dombridge_messages::document::{FrameView, Question};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::interaction::InteractionCall;
 use dombridge_protocol::catalogue::outline::TabSnapshot;
-use dombridge_protocol::{Call, Outcome};
+use dombridge_protocol::{Call, Outcome, Result};
 use futures_util::FutureExt;
 use serde_json::Value;
 use web_sys::Element;
@@ -44,12 +44,17 @@ pub async fn whole_outline(client: &str, permit: &Permit, include_links: bool) -
     Ok(Value::from(serde_json::to_string(&outline).unwrap_or_default()).into())
 }
 
-/// The frame to which a key press has to go on, because the focus is in there.
-pub fn that_gets_the_key(call: &Call) -> Option<i64> {
-    match call {
-        Call::Interaction(InteractionCall::PressKey(_)) => id_of(&dombridge_dom::focused_foreign_frame()?),
+/// The frame to which a call has to go on: the one with the focus for a key, or the one that its locator matches in.
+pub async fn that_gets(call: &Call, client: &str, permit: &Permit) -> Result<Option<i64>> {
+    let read = |frame: Element| read_frame(client, frame, true).boxed_local();
+    let frame = match (call, &call.locators()[..]) {
+        (Call::Interaction(InteractionCall::PressKey(_)), _) => dombridge_dom::focused_foreign_frame(),
+        (_, locators @ [first, ..]) if locators.iter().all(|locator| locator.anchor().is_none()) => {
+            dombridge_dom::frame_for(permit, first, &read).await?
+        }
         _ => None,
-    }
+    };
+    Ok(frame.as_ref().and_then(id_of))
 }
 
 fn id_of(frame: &Element) -> Option<i64> {

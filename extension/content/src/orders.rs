@@ -47,19 +47,29 @@ async fn before<T>(deadline: f64, work: impl Future<Output = T>) -> Option<T> {
         .await
 }
 
-async fn carry_out(order: Order) -> Report {
+fn staleness(order: &Order) -> Option<Report> {
     let here = port::whereabouts();
-    if here != order.whereabouts || Date::now() > order.fresh_until {
-        return Report::Stale { url: here.url };
+    (here != order.whereabouts || Date::now() > order.fresh_until).then_some(Report::Stale { url: here.url })
+}
+
+async fn carry_out(order: Order) -> Report {
+    if let Some(stale) = staleness(&order) {
+        return stale;
     }
-    if let Task::Tool(call) = &order.task
-        && let Some(frame) = frames::that_gets_the_key(call)
-    {
+    let inner_frame = match (&order.task, port::permit(order.decision)) {
+        (Task::Tool(call), Ok(permit)) => frames::that_gets(call, &order.client, &permit).await,
+        _ => Ok(None),
+    };
+    if let Ok(Some(frame)) = inner_frame {
         return Report::Elsewhere { frame };
+    }
+    // Asking the frames takes time.
+    if let Some(stale) = staleness(&order) {
+        return stale;
     }
     refs::skip_to(order.first_ref);
     let Order { client, task, decision, .. } = order;
-    let work = async { perform(&client, task, &port::permit(decision)?).await };
+    let work = async { perform(&client, task, &inner_frame.and(port::permit(decision))?).await };
     let (outcome, aftermath) = match decision.effect {
         Effect::Input | Effect::Write | Effect::Navigate => action::observe(&client, decision, work).await,
         _ => (work.await, Aftermath::default()),

@@ -9,7 +9,7 @@ use dombridge_protocol::{Notice, NoticeKind, Reply, Result, Spec};
 use serde_json::Value;
 use web_sys::{Document, Element};
 
-pub use self::target::select;
+pub use self::target::{frame_for, select};
 use crate::guard::ownership::CallerId;
 use crate::guard::scope::{Gesture, Guard};
 use crate::node::{state, tree};

@@ -8,12 +8,32 @@ use web_sys::Element;
 use super::{Caller, Context};
 use crate::guard::secrets;
 use crate::node::native::Native;
-use crate::node::refs;
+use crate::node::{refs, tree};
+use crate::outline::FrameReader;
 use crate::outline::locate::{Search, invalid};
 
 /// The element that a selector means, for a tool that is carried out outside the engine.
 pub fn select(permit: &Permit, tool: &Spec, selector: &Locator) -> Result<Element> {
     Context::new(&Caller::default(), permit, tool)?.require(selector)
+}
+
+/// The frame of another origin in which a call should look for its line of an outline, if not in this document.
+pub async fn frame_for(
+    permit: &Permit,
+    selector: &Locator,
+    read: &FrameReader<'_>,
+) -> Result<Option<Element>> {
+    let document = tree::document()?;
+    let has_foreign_frame =
+        || tree::descendants(&document, "iframe,frame").iter().any(tree::is_foreign_frame);
+    match selector {
+        Locator::Outline { parts, .. }
+            if permit.may_quote() && selector.anchor().is_none() && has_foreign_frame() =>
+        {
+            Search::new(&document, selector, parts)?.better_frame(read).await
+        }
+        _ => Ok(None),
+    }
 }
 
 impl Context<'_> {

@@ -1,7 +1,6 @@
 //! What differs between two outlines of a page.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use similar::algorithms::{DiffHook, myers};
 
@@ -59,16 +58,12 @@ fn common_stretches(before: &Before, new: &[Line]) -> Vec<(usize, usize, usize)>
             Ok(())
         }
     }
-    let mut numbers = HashMap::new();
-    let mut number = |line: &Line| {
-        let next = numbers.len();
-        *numbers.entry(essence(line, before.compares_links)).or_insert(next)
+    let hash = |line: &Line| {
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(essence(line, before.compares_links))
     };
-    let [old, new] =
-        [&before.outline.lines[..], new].map(|lines| Vec::from_iter(lines.iter().map(&mut number)));
-    let whole = |lines: &[usize]| -> Range<usize> { 0..lines.len() };
+    let [old, new] = [&before.outline.lines[..], new].map(|lines| Vec::from_iter(lines.iter().map(hash)));
     let mut stretches = Stretches(Vec::new());
-    _ = myers::diff(&mut stretches, &old[..], whole(&old), &new[..], whole(&new));
+    _ = myers::diff(&mut stretches, &old[..], 0..old.len(), &new[..], 0..new.len());
     stretches.0
 }
 

@@ -12,6 +12,7 @@ use super::reader::{self, Event, Exit, Inherited, Reader, States, Verdict};
 use crate::guard::secrets;
 use crate::node::native::Native;
 use crate::node::props::Props;
+use crate::node::text::shown_text;
 use crate::node::walk::Layout;
 use crate::node::{clock, refs, tree, visible};
 
@@ -51,11 +52,14 @@ impl Draft {
     pub fn new(document: &Document, root: &Element, include_links: bool) -> Self {
         let mut builder = Builder::default();
         builder.add(reader::page_line(document));
-        if !visible::is_shown(root) {
+        let reader = Reader::new(document, root, include_links);
+        if let Some(source) = source_of_data(root) {
+            builder.add(Line { texts: vec![source], ..Line::note("code") });
+        } else if !visible::is_shown(root) {
             builder.add(Line::note("hidden"));
         }
         Self {
-            reader: Reader::new(document, root, include_links),
+            reader,
             builder,
             root: root.clone(),
             most_options: MOST_OPTIONS,
@@ -135,18 +139,7 @@ impl Draft {
 
     fn finish(&mut self) {
         self.builder.finish();
-        self.collect();
         self.is_finished = true;
-        // Firefox draws a feed, or other XML without a style, in a way that no script can see.
-        let is_data = || {
-            let is_top =
-                self.root.dom_parent_node().is_some_and(|top| top.dom_node_type() == Node::DOCUMENT_NODE);
-            is_top && !tree::is(&self.root, "html,svg")
-        };
-        if self.outline.borrow().lines.iter().skip(1).all(|line| line.role == "hidden") && is_data() {
-            let source = secrets::masked(&self.root).map(|root| root.string("outerHTML")).unwrap_or_default();
-            self.builder.add(Line { texts: vec![source], ..Line::note("code") });
-        }
     }
 
     fn separate(&mut self, layout: Layout, scope: Inherited, is_line_break: bool) {
@@ -190,4 +183,11 @@ impl Draft {
             }
         }
     }
+}
+
+/// Firefox draws a feed, or other XML without a style, in a way that no script can see.
+fn source_of_data(root: &Element) -> Option<String> {
+    let is_top = root.dom_parent_node()?.dom_node_type() == Node::DOCUMENT_NODE;
+    let is_data = is_top && !tree::is(root, "html,svg") && shown_text(root, 0).is_empty();
+    is_data.then(|| Some(secrets::masked(root).ok()?.string("outerHTML")))?
 }

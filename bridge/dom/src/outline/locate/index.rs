@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use dombridge_protocol::role::is_named_by_content;
+
 use crate::node::text::push_collapsed;
-use crate::outline::model::Line;
+use crate::outline::model::{Line, Outline};
 
 #[derive(Default)]
 pub struct Entry {
@@ -38,6 +40,27 @@ pub struct Index {
 }
 
 impl Index {
+    /// For a document that is known only by its outline.
+    pub fn of(outline: Outline) -> Self {
+        let mut index = Self::default();
+        for mut line in outline.lines.into_iter().filter(|line| line.role != "page") {
+            while index.current().is_some_and(|open| open.line.depth >= line.depth) {
+                index.close();
+            }
+            let mut texts = std::mem::take(&mut line.texts);
+            texts.extend(is_named_by_content(&line.role).then(|| line.name.clone()));
+            index.open(line);
+            for text in texts {
+                index.add_text(&text);
+                index.end_block();
+            }
+        }
+        while index.current.is_some() {
+            index.close();
+        }
+        index
+    }
+
     pub fn open(&mut self, line: Line) -> &mut Entry {
         if !line.role.is_empty() {
             self.end_run();
@@ -120,7 +143,7 @@ pub fn sketch(text: &str) -> Index {
                 if role != "span" {
                     index.end_block();
                 }
-                let text = if dombridge_protocol::role::is_named_by_content(role) || role == "cell" {
+                let text = if is_named_by_content(role) || role == "cell" {
                     line.name.clone()
                 } else {
                     String::new()

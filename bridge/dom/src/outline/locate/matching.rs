@@ -1,7 +1,7 @@
 //! Which entries of an index a locator means.
 
-use dombridge_protocol::Pattern;
 use dombridge_protocol::role::{FIELDS, is_named_by_content};
+use dombridge_protocol::{Part, Pattern};
 
 use super::index::{Entry, Index};
 use crate::node::text::{collapsed, folded};
@@ -33,6 +33,21 @@ pub struct Step {
     pub fits: Fits,
     /// It names a text and no role.
     pub is_text: bool,
+}
+
+impl Step {
+    pub fn of_line(index: &Index, pattern: &Pattern, is_last: bool) -> Self {
+        Self { fits: fits(index, pattern, is_last), is_text: pattern.role.is_none() }
+    }
+}
+
+/// `None` unless all parts are lines.
+pub fn steps_of_lines(index: &Index, parts: &[Part]) -> Option<Vec<Step>> {
+    let step = |(rank, part): (usize, &Part)| match part {
+        Part::Line(pattern) => Some(Step::of_line(index, pattern, rank + 1 == parts.len())),
+        _ => None,
+    };
+    parts.iter().enumerate().map(step).collect()
 }
 
 /// Follows a chain. `is_item` tells an entry that is one of several alike, such as a row.
@@ -68,7 +83,7 @@ fn widen(index: &Index, scopes: &mut [usize], next: &Fits, is_item: &dyn Fn(usiz
     }
 }
 
-pub fn fits(index: &Index, pattern: &Pattern, is_last: bool) -> Fits {
+fn fits(index: &Index, pattern: &Pattern, is_last: bool) -> Fits {
     let has_states = |entry: &Entry| {
         pattern.states.iter().filter(|(key, _)| key != "focused").all(|(key, value)| {
             entry.line.states.iter().any(|state| state.key() == key && state.value() == value.as_deref())

@@ -13,13 +13,16 @@ use web_sys::{Document, Element};
 use self::advice::Adviser;
 use self::index::Index;
 use self::matching::{Fit, Matches, Miss, Step};
-use super::model::Line;
+use super::draft::{Frame, FrameReader};
+use super::model::{Line, Outline};
 use super::reader::{self, Event, Reader, Verdict};
 use crate::guard::secrets;
 use crate::node::native::Native;
 use crate::node::props::Props;
 use crate::node::walk::Layout;
 use crate::node::{refs, tree};
+
+const ITEMS: &[&str] = &["row", "listitem", "treeitem", "article", "dialog", "alertdialog"];
 
 /// A locator with what it matches now.
 pub struct Search<'a> {
@@ -62,6 +65,29 @@ impl<'a> Search<'a> {
         self.outcome.as_ref().is_ok_and(|found| found.is_exact)
     }
 
+    /// The frame of another origin that matches better than this document does.
+    pub async fn better_frame(&self, read: &FrameReader<'_>) -> Result<Option<Element>> {
+        let own = self.outcome.as_ref().ok().map(|found| found.is_exact);
+        let (mut best, mut frames) = (own, Vec::new());
+        let all = self.page.index.entries.iter().zip(&self.page.elements);
+        for (_, frame) in all.filter(|(entry, it)| {
+            own != Some(true) && entry.line.role == "iframe" && tree::is_foreign_frame(it)
+        }) {
+            let Frame::Outline(outline) = read(frame.clone()).await else { continue };
+            let exactness = exactness_in(outline, self.parts);
+            if exactness > best {
+                (best, frames) = (exactness, Vec::new());
+            }
+            frames.extend((exactness == best && best > own).then(|| frame.clone()));
+        }
+        if frames.len() > 1 {
+            let (count, wanted) = (frames.len(), self.locator.excerpt());
+            return Err(Code::Ambiguous
+                .error(format!("{count} frames match {wanted}; take a snapshot with find, and use a ref")));
+        }
+        Ok(frames.pop())
+    }
+
     /// The only match. One on a modal layer counts before those behind it.
     pub fn one(&self) -> Result<Element> {
         let ref_of = |at: usize| refs::of(&self.page.elements[at]);
@@ -77,6 +103,13 @@ impl<'a> Search<'a> {
             _ => Err(adviser.ambiguous(&matches)),
         }
     }
+}
+
+/// `None` if the outline has no match, and else whether that is exact.
+fn exactness_in(outline: Outline, parts: &[Part]) -> Option<bool> {
+    let index = Index::of(outline);
+    let is_item = |at: usize| ITEMS.contains(&&*index.entries[at].line.role);
+    Some(matching::follow(&index, &matching::steps_of_lines(&index, parts)?, &is_item).ok()?.is_exact)
 }
 
 impl Page {
@@ -136,9 +169,7 @@ impl Page {
             Step { fits, is_text: false }
         };
         Ok(match part {
-            Part::Line(pattern) => {
-                Step { fits: matching::fits(&self.index, pattern, is_last), is_text: pattern.role.is_none() }
-            }
+            Part::Line(pattern) => Step::of_line(&self.index, pattern, is_last),
             Part::Ref(wanted) => {
                 let wanted = refs::resolve(*wanted)?;
                 those(&|element| *element == wanted)
@@ -164,8 +195,7 @@ impl Page {
             build(element)
                 .is_some_and(|own| neighbours.iter().flatten().any(|it| build(it).as_ref() == Some(&own)))
         };
-        matches!(role, "row" | "listitem" | "treeitem" | "article" | "dialog" | "alertdialog")
-            || !is_cell(role) && !is_control(role) && has_twin()
+        ITEMS.contains(&role) || !is_cell(role) && !is_control(role) && has_twin()
     }
 }
 

@@ -1,8 +1,8 @@
-use dombridge_protocol::{Locator, Part, Ref};
+use dombridge_protocol::{Locator, Ref};
 
 use super::advice::Adviser;
 use super::index::sketch;
-use super::matching::{Step, fits, follow};
+use super::matching::{follow, steps_of_lines};
 
 const PAGE: &str = "\
 main
@@ -44,11 +44,7 @@ main
 fn locate(selector: &str) -> (String, String) {
     let (index, locator) = (sketch(PAGE), Locator::from(selector.to_owned()));
     let Locator::Outline { parts, .. } = &locator else { panic!("{selector}") };
-    let step = |(rank, part): (usize, &Part)| {
-        let Part::Line(pattern) = part else { panic!("{part:?}") };
-        Step { fits: fits(&index, pattern, rank + 1 == parts.len()), is_text: pattern.role.is_none() }
-    };
-    let steps: Vec<_> = parts.iter().enumerate().map(step).collect();
+    let steps = steps_of_lines(&index, parts).unwrap();
     let line = |at: usize| &index.entries[at].line;
     let adviser =
         Adviser { index: &index, locator: &locator, parts, ref_of: &|at| Ref(line(at).r#ref.unwrap_or(0)) };
@@ -149,4 +145,19 @@ fn a_miss_names_the_nearest() {
     no_match: nothing matches row 'Ada' >> button 'Delte' at part 2; nearest: button "Delete" @e1; if it is hidden, first open or hover what holds it
     no_match: nothing matches 'zzz'; if it is hidden, first open or hover what holds it
     "#);
+}
+
+#[test]
+fn an_outline_alone_tells_whether_and_how_well_it_matches() {
+    let mut frame = crate::outline::model::sketch("page Pay\nrow\n button Pay_now\nrow\n link Help");
+    frame.lines[1].texts = vec!["Visa".into(), "12".into()];
+    for (selector, fit) in [
+        ("row 'Visa' >> button 'Pay now'", Some(true)),
+        ("'Pay'", Some(false)),
+        ("'Visa' >> link", None),
+        ("row >> .pay", None),
+    ] {
+        let Locator::Outline { parts, .. } = selector.to_owned().into() else { panic!("{selector}") };
+        assert_eq!(super::exactness_in(frame.clone(), &parts), fit, "{selector}");
+    }
 }
