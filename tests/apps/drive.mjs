@@ -50,7 +50,7 @@ export async function application(site, name, html = "") {
     write: false,
     outdir: "unused",
     jsx: "automatic",
-    loader: { ".png": "dataurl" },
+    loader: { ".png": "dataurl", ".ttf": "dataurl" },
     define: { "process.env.NODE_ENV": '"production"' },
   });
   const [script, style] = outputFiles.map(({ text }) => text);

@@ -1,6 +1,16 @@
 import { drive } from "./drive.mjs";
 
-const BROWSER_TOOLS = ["snapshot", "wait_for", "scroll", "click", "hover", "type", "press_key"];
+const BROWSER_TOOLS = [
+  "snapshot",
+  "wait_for",
+  "scroll",
+  "click",
+  "hover",
+  "type",
+  "press_key",
+  "drag",
+  "upload",
+];
 
 /** What `drive` returns for a tab that `world.visit` has opened, with `mcp(name, args)` for raw calls. */
 export function driveOverMcp({ page, call: mcp }) {

@@ -19,11 +19,15 @@ overMcp(
       pages.push(tab.page);
       return driveOverMcp(tab);
     }
+    const open = (html) => visit(world.site.page(html));
+    async function openBehind(html) {
+      const tab = await open(html);
+      await open("<p>In front");
+      assert.equal(await tab.state("document.hidden"), true);
+      return tab;
+    }
     afterEach(() => Promise.all(pages.splice(0).map((page) => page.close())));
-    defineCases(
-      { visit, open: (html) => visit(world.site.page(html)), site: () => world.site, otherHost },
-      { extension, documents },
-    );
+    defineCases({ visit, open, openBehind, site: () => world.site, otherHost }, { extension, documents });
   },
   { preferences },
 );

@@ -13,9 +13,11 @@ inBrowsers(
       const page = await world.visit(url);
       return drive(page, (await attachBridge(page)).call);
     }
+    const open = (html) => visit(world.site.page(html));
     defineCases({
       visit,
-      open: (html) => visit(world.site.page(html)),
+      open,
+      openBehind: open,
       site: () => world.site,
       otherHost: "localhost",
     });

@@ -2,6 +2,14 @@
 
 export type ErrorCode = "invalid_argument" | "invalid_selector" | "no_match" | "ambiguous" | "stale_ref" | "not_actionable" | "denied" | "pending" | "no_such_tab" | "restricted_page" | "navigated" | "timeout" | "too_large" | "stopped" | "unavailable";
 
+export interface UploadFile {
+  name?: string | null;
+  type?: string | null;
+  text?: string | null;
+  base64?: string | null;
+  path?: string | null;
+}
+
 export interface WidgetOptions {
   autorun?: boolean | null;
   title?: string | null;
@@ -69,13 +77,17 @@ export interface DomTools {
   wait_for(selector?: string | null, text?: string | null, gone?: boolean, timeout?: number): Promise<boolean>;
   /** Scrolls the first match into view. */
   scroll_to(selector: string): Promise<boolean>;
-  /** Clicks the first match as a person would. */
-  click(selector: string): Promise<boolean>;
+  /** Clicks as a person would. x and y count from the top left corner. */
+  click(selector: string, count?: number, button?: "left" | "right" | "middle", modifiers?: Array<"Control" | "Alt" | "Shift" | "Meta">, x?: number | null, y?: number | null): Promise<boolean>;
   /** Moves the pointer onto the first match. */
   hover(selector: string): Promise<boolean>;
+  /** Drags onto the element `to`, or by x and y pixels. */
+  drag(selector: string, to?: string | null, x?: number | null, y?: number | null): Promise<boolean>;
+  /** Gives files to a file input, its button or a drop zone. A file has a name and text or base64, or a path. */
+  upload(selector: string, files: Array<UploadFile>): Promise<boolean>;
   /** Focuses the first match. */
   focus(selector: string): Promise<boolean>;
-  /** Types into a field or editor, or picks a select's option by label or value. clear=false appends. */
+  /** Types into a field or editor, picks a select's option, or sets a checkbox to true or false. clear=false appends. */
   type(selector: string, text: string, clear?: boolean): Promise<boolean>;
   /** Presses a key on the focused element, such as Enter, ArrowDown, a or Control+a. */
   press_key(key: string): Promise<boolean>;
@@ -138,10 +150,12 @@ export const TOOLS: ToolSchema[] = [
   {"name":"snapshot","description":"An outline of the visible page, or of the first match, with a ref such as @e12 on each control.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"max_chars":{"type":"integer","default":30000},"offset":{"type":"integer","default":0},"include_links":{"type":"boolean","default":true},"find":{"type":"string"},"changes":{"type":"boolean","default":false}},"required":[]}},
   {"name":"wait_for","description":"Waits up to `timeout` seconds until the selector or the text is visible, or gone.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"text":{"type":"string"},"gone":{"type":"boolean","default":false},"timeout":{"type":"number","default":10.0}},"required":[]}},
   {"name":"scroll_to","description":"Scrolls the first match into view.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"}},"required":["selector"]}},
-  {"name":"click","description":"Clicks the first match as a person would.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"}},"required":["selector"]}},
+  {"name":"click","description":"Clicks as a person would. x and y count from the top left corner.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"count":{"type":"integer","default":1},"button":{"type":"string","enum":["left","right","middle"],"default":"left"},"modifiers":{"type":"array","items":{"type":"string","enum":["Control","Alt","Shift","Meta"]},"default":[]},"x":{"type":"number"},"y":{"type":"number"}},"required":["selector"]}},
   {"name":"hover","description":"Moves the pointer onto the first match.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"}},"required":["selector"]}},
+  {"name":"drag","description":"Drags onto the element `to`, or by x and y pixels.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"to":{"type":"string"},"x":{"type":"number"},"y":{"type":"number"}},"required":["selector"]}},
+  {"name":"upload","description":"Gives files to a file input, its button or a drop zone. A file has a name and text or base64, or a path.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"files":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"type":{"type":"string"},"text":{"type":"string"},"base64":{"type":"string"},"path":{"type":"string"}},"additionalProperties":false}}},"required":["selector","files"]}},
   {"name":"focus","description":"Focuses the first match.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"}},"required":["selector"]}},
-  {"name":"type","description":"Types into a field or editor, or picks a select's option by label or value. clear=false appends.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"text":{"type":"string"},"clear":{"type":"boolean","default":true}},"required":["selector","text"]}},
+  {"name":"type","description":"Types into a field or editor, picks a select's option, or sets a checkbox to true or false. clear=false appends.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"text":{"type":"string"},"clear":{"type":"boolean","default":true}},"required":["selector","text"]}},
   {"name":"press_key","description":"Presses a key on the focused element, such as Enter, ArrowDown, a or Control+a.","inputSchema":{"type":"object","properties":{"key":{"type":"string"}},"required":["key"]}},
   {"name":"create_widget","description":"Inserts a runnable Python widget at the first match. Returns its ref.","inputSchema":{"type":"object","properties":{"selector":{"type":"string"},"position":{"type":"string","enum":["beforebegin","afterbegin","beforeend","afterend"]},"code":{"type":"string"},"opts":{"type":"object","properties":{"autorun":{"type":"boolean"},"title":{"type":"string"},"show_code":{"type":"boolean"}}}},"required":["selector","position","code"]}},
   {"name":"show_modal","description":"Runs Python in a modal dialog. Returns its ref. The code can await at top level and use `from dombridge import dom, ctx, canvas, keyboard`; `ctx` is a 640x400 2D canvas context.","inputSchema":{"type":"object","properties":{"title":{"type":"string"},"code":{"type":"string"},"opts":{"type":"object","properties":{"autorun":{"type":"boolean"},"title":{"type":"string"},"show_code":{"type":"boolean"}}}},"required":["title","code"]}},

@@ -2,10 +2,14 @@
 
 use serde_json::Value;
 
+use crate::native::MAX_PAYLOAD_BYTES;
 use crate::{Code, Result};
 
 /// One argument, in bytes of UTF-8.
 pub const ARGUMENT_BYTES: usize = 8_000_000;
+
+/// The files of one upload, which cannot be sent in parts: all that a call can carry.
+pub const UPLOAD_BYTES: usize = MAX_PAYLOAD_BYTES;
 
 /// What one write puts into the page: its text, times the number of matches.
 pub const WRITE_BYTES: usize = 32_000_000;
@@ -17,12 +21,15 @@ pub const RESULT_BYTES: usize = 16_000_000;
 pub const MCP_RESULT_BYTES: usize = 250_000;
 
 pub(crate) fn check_argument(tool: &str, name: &str, value: &Value) -> Result<()> {
-    if size(value) <= ARGUMENT_BYTES {
+    let (most, advice) = match (tool, name) {
+        ("upload", "files") => (UPLOAD_BYTES, "upload fewer or smaller files"),
+        _ => (ARGUMENT_BYTES, "send it in parts"),
+    };
+    if size(value) <= most {
         return Ok(());
     }
-    Err(Code::TooLarge.error(format!(
-        "the argument \"{name}\" of {tool} is over the limit of {ARGUMENT_BYTES} bytes; send it in parts"
-    )))
+    Err(Code::TooLarge
+        .error(format!("the argument \"{name}\" of {tool} is over the limit of {most} bytes; {advice}")))
 }
 
 pub fn check_write(bytes: usize) -> Result<()> {

@@ -42,6 +42,8 @@ pub enum NoticeKind {
     NewTab,
     Dialog,
     Cut,
+    FilePicker,
+    NotDropped,
     /// A kind from a newer release. The host, the wheel and the extension are updated separately.
     #[serde(other)]
     Other,

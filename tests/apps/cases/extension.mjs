@@ -5,7 +5,7 @@ import { application, refIn, shapeOf } from "../drive.mjs";
 import { RECORDER } from "./pointer.mjs";
 
 /** What only the extension does. */
-export default function ({ open, site }) {
+export default function ({ open, openBehind, site }) {
   test("click, type and scroll name what they performed", async () => {
     const tab =
       await open(`<input><div id="box" style="height:50px;overflow:auto"><p style="height:500px"></div>
@@ -22,6 +22,27 @@ export default function ({ open, site }) {
     assert.deepEqual(await tab.state("[box.scrollTop, scrollX, scrollY]"), [120, 30, 300]);
     await tab.succeed("scroll", { selector: "#box", y: 9000 }, ["value_differs"]);
     assert.equal((await tab.call("scroll", { selector: "#flat", y: 10 })).code, "not_actionable");
+  });
+
+  test("scroll without a selector moves what the wheel would", async () => {
+    const pane = (id, more) =>
+      `<div id="${id}" style="overflow:auto;${more}"><p style="height:4000px">${id}</p></div>`;
+    const tab = await openBehind(`<body style="margin:0;height:100vh;display:flex;overflow:hidden">
+      ${pane("side", "width:20%")}${pane("main", "flex:1")}<p id="map" onwheel="turned = event.deltaY; return false">Map</p>`);
+    await tab.succeed("scroll", { y: 600 });
+    await tab.hover("#side");
+    await tab.succeed("scroll", { y: 50 });
+    await tab.succeed("scroll", { y: -90 }, ["value_differs"]);
+    await tab.succeed("scroll", { y: 70 });
+    await tab.succeed("scroll", { selector: "#map", y: 30 });
+    assert.deepEqual(await tab.state("[main.scrollTop, side.scrollTop, turned]"), [600, 70, 30]);
+  });
+
+  test("Control and the middle button open a link in a new tab", async () => {
+    const tab = await open(`<a href="${site().page("<p>Apart")}">Link</a>`);
+    for (const args of [{ modifiers: ["Control"] }, { button: "middle" }])
+      await tab.succeed("click", { selector: "a", ...args }, ["new_tab"]);
+    assert.equal(await tab.state("document.body.textContent"), "Link");
   });
 
   test("a snapshot comes as JSON for scripts", async () => {

@@ -73,20 +73,28 @@ class Dom(Caller):
         "Scrolls the first match into view."
         return self._call("scroll_to", {"selector": selector})
 
-    def click(self, selector: str) -> bool:
-        "Clicks the first match as a person would."
-        return self._call("click", {"selector": selector})
+    def click(self, selector: str, count: int = 1, button: Literal["left", "right", "middle"] = "left", modifiers: list[Literal["Control", "Alt", "Shift", "Meta"]] = [], x: float | None = None, y: float | None = None) -> bool:
+        "Clicks as a person would. x and y count from the top left corner.\n\n`count=2` is a double click. A `file_picker` notice tells if the page asks for a file."
+        return self._call("click", {"selector": selector, "count": count, "button": button, "modifiers": modifiers, "x": x, "y": y})
 
     def hover(self, selector: str) -> bool:
-        "Moves the pointer onto the first match.\n\nScripts see it; CSS `:hover` does not."
+        "Moves the pointer onto the first match.\n\nCSS `:hover` applies until the pointer moves on."
         return self._call("hover", {"selector": selector})
+
+    def drag(self, selector: str, to: str | None = None, x: float | None = None, y: float | None = None) -> bool:
+        "Drags onto the element `to`, or by x and y pixels.\n\nWith `to`, x and y are a point in that element, from its top left corner."
+        return self._call("drag", {"selector": selector, "to": to, "x": x, "y": y})
+
+    def upload(self, selector: str, files: list[UploadFile]) -> bool:
+        "Gives files to a file input, its button or a drop zone. A file has a name and text or base64, or a path.\n\nOnly the host reads a `path`, for an MCP client and under its `upload_dirs`. All files may take 16 MiB as sent."
+        return self._call("upload", {"selector": selector, "files": files})
 
     def focus(self, selector: str) -> bool:
         "Focuses the first match."
         return self._call("focus", {"selector": selector})
 
     def type(self, selector: str, text: str, clear: bool = True) -> bool:
-        "Types into a field or editor, or picks a select's option by label or value. clear=false appends.\n\nDates are spelt `2031-12-24`. A `value_differs` notice tells if the field ends up with another value."
+        "Types into a field or editor, picks a select's option, or sets a checkbox to true or false. clear=false appends.\n\nAn option goes by its label or value, and dates are spelt `2031-12-24`.\nA `value_differs` notice tells if the field ends up with another value."
         return self._call("type", {"selector": selector, "text": text, "clear": clear})
 
     def press_key(self, key: str) -> bool:

@@ -6,6 +6,13 @@ from ._record import Record
 
 ErrorCode = Literal["invalid_argument", "invalid_selector", "no_match", "ambiguous", "stale_ref", "not_actionable", "denied", "pending", "no_such_tab", "restricted_page", "navigated", "timeout", "too_large", "stopped", "unavailable"]
 
+class UploadFile(TypedDict, total=False):
+    name: str | None
+    type: str | None
+    text: str | None
+    base64: str | None
+    path: str | None
+
 class WidgetOptions(TypedDict, total=False):
     autorun: bool | None
     title: str | None
@@ -68,14 +75,18 @@ class Dom(Caller):
         "Waits up to `timeout` seconds until the selector or the text is visible, or gone.\n\nWith both, it waits for the text inside a match."
     async def scroll_to(self, selector: str) -> bool:
         "Scrolls the first match into view."
-    async def click(self, selector: str) -> bool:
-        "Clicks the first match as a person would."
+    async def click(self, selector: str, count: int = 1, button: Literal["left", "right", "middle"] = "left", modifiers: list[Literal["Control", "Alt", "Shift", "Meta"]] = [], x: float | None = None, y: float | None = None) -> bool:
+        "Clicks as a person would. x and y count from the top left corner.\n\n`count=2` is a double click. A `file_picker` notice tells if the page asks for a file."
     async def hover(self, selector: str) -> bool:
-        "Moves the pointer onto the first match.\n\nScripts see it; CSS `:hover` does not."
+        "Moves the pointer onto the first match.\n\nCSS `:hover` applies until the pointer moves on."
+    async def drag(self, selector: str, to: str | None = None, x: float | None = None, y: float | None = None) -> bool:
+        "Drags onto the element `to`, or by x and y pixels.\n\nWith `to`, x and y are a point in that element, from its top left corner."
+    async def upload(self, selector: str, files: list[UploadFile]) -> bool:
+        "Gives files to a file input, its button or a drop zone. A file has a name and text or base64, or a path.\n\nOnly the host reads a `path`, for an MCP client and under its `upload_dirs`. All files may take 16 MiB as sent."
     async def focus(self, selector: str) -> bool:
         "Focuses the first match."
     async def type(self, selector: str, text: str, clear: bool = True) -> bool:
-        "Types into a field or editor, or picks a select's option by label or value. clear=false appends.\n\nDates are spelt `2031-12-24`. A `value_differs` notice tells if the field ends up with another value."
+        "Types into a field or editor, picks a select's option, or sets a checkbox to true or false. clear=false appends.\n\nAn option goes by its label or value, and dates are spelt `2031-12-24`.\nA `value_differs` notice tells if the field ends up with another value."
     async def press_key(self, key: str) -> bool:
         "Presses a key on the focused element, such as Enter, ArrowDown, a or Control+a."
     async def create_widget(self, selector: str, position: Literal["beforebegin", "afterbegin", "beforeend", "afterend"], code: str, opts: WidgetOptions | None = None) -> str:

@@ -1,5 +1,6 @@
 //! A key with its modifiers, and the fields of its events on a US keyboard.
 
+use dombridge_protocol::catalogue::interaction::Modifier;
 use dombridge_protocol::{Code, Result, excerpt};
 use keyboard_types::{Key, Modifiers, NamedKey};
 use wasm_bindgen::JsValue;
@@ -76,6 +77,8 @@ impl Chord {
     pub fn command(key: &str) -> Self {
         let is_mac =
             web_sys::window().is_some_and(|window| window.prop("navigator").string("platform") == "MacIntel");
+        // Monaco on a Mac knows only this way to the end.
+        let key = if is_mac && key == "End" { "ArrowDown" } else { key };
         Self {
             is_character: key.len() == 1,
             ..Self::named(key, if is_mac { Modifiers::META } else { Modifiers::CONTROL })
@@ -120,7 +123,7 @@ impl Chord {
         let is_shifted =
             is_capital || sign_key(&self.key).is_some_and(|(_, signs)| signs.ends_with(&self.key));
         let held = if is_shifted { self.modifiers | Modifiers::SHIFT } else { self.modifiers };
-        fields.extend(MODIFIERS.map(|(flag, _, field)| (field, held.contains(flag).into())));
+        fields.extend(modifier_fields(held));
         options(&fields)
     }
 
@@ -140,6 +143,21 @@ impl Chord {
             (key, ..) => (key.to_owned(), legacy(key)),
         }
     }
+}
+
+pub fn flags_of(modifiers: &[Modifier]) -> Modifiers {
+    let flag = |modifier: &Modifier| match modifier {
+        Modifier::Control => Modifiers::CONTROL,
+        Modifier::Alt => Modifiers::ALT,
+        Modifier::Shift => Modifiers::SHIFT,
+        Modifier::Meta => Modifiers::META,
+    };
+    modifiers.iter().map(flag).collect()
+}
+
+/// As the events of keys and of the mouse have them.
+pub fn modifier_fields(held: Modifiers) -> [(&'static str, JsValue); 4] {
+    MODIFIERS.map(|(flag, _, field)| (field, held.contains(flag).into()))
 }
 
 /// Empty for a key that is no modifier.

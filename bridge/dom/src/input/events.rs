@@ -10,7 +10,11 @@ use crate::node::props::{Props, assign};
 /// False if a listener cancelled the event. The type decides how it travels, and `init` adds the rest.
 pub fn fire(target: &Element, class: &'static str, kind: &str, init: &JsValue) -> bool {
     let stays = matches!(kind, "focus" | "blur") || kind.ends_with("enter") || kind.ends_with("leave");
-    let only_informs = stays || matches!(kind, "input" | "change" | "focusin" | "focusout");
+    let only_informs = stays
+        || matches!(
+            kind,
+            "input" | "change" | "focusin" | "focusout" | "pointercancel" | "dragleave" | "dragend"
+        );
     let view = JsValue::from(target.dom_owner_document()).prop("defaultView");
     let fields = [
         ("bubbles", (!stays).into()),
@@ -24,7 +28,7 @@ pub fn fire(target: &Element, class: &'static str, kind: &str, init: &JsValue) -
     event.is_ok_and(|event| target.invoke("dispatchEvent", &[event]).is_truthy())
 }
 
-/// Captures events until it is dropped. Unlike gloo's, it can be dropped after its frame has gone.
+/// Listens until it is dropped. Unlike gloo's, it can be dropped after its frame has gone.
 pub struct Listener {
     target: JsValue,
     arguments: [JsValue; 3],
@@ -36,8 +40,17 @@ impl Listener {
     pub fn around(element: &Element, kind: &str, callback: impl Fn(Event) + 'static) -> Self {
         let root = element.dom_get_root_node();
         let target = root.object("defaultView").unwrap_or_else(|| JsValue::from(root));
-        let callback = Closure::new(callback);
-        let arguments = [kind.into(), callback.as_ref().clone(), true.into()];
+        Self::new(target, kind, true, Box::new(callback))
+    }
+
+    /// Listens after the element's own listeners, and those within it.
+    pub fn after(element: &Element, kind: &str, callback: impl Fn(Event) + 'static) -> Self {
+        Self::new(element.into(), kind, false, Box::new(callback))
+    }
+
+    fn new(target: JsValue, kind: &str, captures: bool, callback: Box<dyn Fn(Event)>) -> Self {
+        let callback = Closure::wrap(callback);
+        let arguments = [kind.into(), callback.as_ref().clone(), captures.into()];
         target.invoke("addEventListener", &arguments);
         Self { target, arguments, _callback: callback }
     }

@@ -5,8 +5,10 @@ use std::cell::RefCell;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
-use super::{commit, events};
+use super::commit;
+use super::events::{self, Listener};
 use crate::context::Context;
+use crate::guard::scope::Gesture;
 use crate::node::clock;
 use crate::node::props::{Props, options};
 use crate::node::refs;
@@ -16,14 +18,32 @@ pub const FOCUSABLE: &str = ":is(a[href],area[href],button,input,select,textarea
     video[controls],[tabindex],[contenteditable]:not([contenteditable=false])):not(:disabled)";
 
 thread_local! {
-    /// Where the page last heard that the focus is.
-    static ANNOUNCED: RefCell<Option<Element>> = const { RefCell::new(None) };
+    /// The element that the page takes for focused because it was told so from here, and not by the browser.
+    static ANNOUNCED: RefCell<Option<(Element, Listener)>> = const { RefCell::new(None) };
+}
+
+/// Gives the element that was announced before.
+fn note_announced(element: Option<&Element>) -> Option<Element> {
+    // After a visit of the user's, the browser has told the page that the focus is gone.
+    let forget = |event: web_sys::Event| drop(event.is_trusted().then(|| ANNOUNCED.take()));
+    let noted = element.map(|element| (element.clone(), Listener::around(element, "blur", forget)));
+    ANNOUNCED.replace(noted).map(|(previous, _)| previous)
 }
 
 impl Context<'_> {
-    /// Comes before an action's first event.
-    pub fn take_focus_as_announced(&self) {
-        ANNOUNCED.set(self.focused());
+    /// Comes before an action. A page in the background has not heard where its own scripts put the focus, and
+    /// an app such as JupyterLab then has no current document for its shortcuts.
+    pub async fn catch_up_on_focus(&self) {
+        let Some(focused) = self.focused().filter(|_| !self.has_system_focus()) else { return };
+        if self.admit(&focused, Gesture::Point).is_ok() {
+            self.let_page_react().await;
+        } else {
+            note_announced(Some(&focused));
+        }
+    }
+
+    fn has_system_focus(&self) -> bool {
+        self.document.has_focus().unwrap_or(true)
     }
 
     pub fn focused(&self) -> Option<Element> {
@@ -63,11 +83,14 @@ impl Context<'_> {
 
     /// A background tab, or a window without the system's focus, moves the focus without any event.
     fn announce_focus(&self) {
+        if self.has_system_focus() {
+            return drop(ANNOUNCED.take());
+        }
         let current = self.focused();
-        let previous = ANNOUNCED.replace(current.clone());
-        if previous == current || self.document.has_focus().unwrap_or(true) {
+        if ANNOUNCED.with_borrow(|noted| noted.as_ref().map(|(element, _)| element) == current.as_ref()) {
             return;
         }
+        let previous = note_announced(current.as_ref());
         let is_control = |element: &Element| refs::is_in_page(element) && tree::is(element, FOCUSABLE);
         let (previous, current) = (previous.filter(is_control), current.filter(is_control));
         for (target, other, kinds) in

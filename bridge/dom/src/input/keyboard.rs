@@ -11,6 +11,7 @@ use super::chord::{Chord, modifier_keys};
 use super::defaults::editing::{self, Edit};
 use super::defaults::key;
 use super::events::Listener;
+use super::stand_ins::Pickers;
 use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::node::native::Native;
@@ -35,9 +36,11 @@ impl Keyboard<'_, '_> {
     pub async fn press(&mut self, chord: &Chord) -> Result<()> {
         let target = self.receiver()?;
         key::check(self.cx, &target, chord)?;
+        let pickers = Pickers::notice(&target);
         self.hold(chord.held()).await;
         let outcome = self.down(chord).await.and(self.up(chord).await);
         self.release(chord.held()).await;
+        pickers.report(self.cx);
         outcome
     }
 

@@ -29,6 +29,23 @@ pub fn reveal(element: &Element, position: &str) {
     drawn.as_ref().unwrap_or(element).invoke("scrollIntoView", &[how]);
 }
 
+/// Scrolls all that is around the element, so that a point of it comes to the middle.
+pub fn center(element: &Element, point: &dyn Fn() -> (f64, f64)) {
+    let page = element.dom_owner_document().and_then(|document| document.scrolling_element());
+    for scroller in tree::lineage(element)
+        .skip(1)
+        .filter(|it| can_scroll(it) && Some(it) != page.as_ref())
+        .chain(page.clone())
+    {
+        let ((x, y), area) = (point(), scroller.dom_get_bounding_client_rect());
+        let (left, top) =
+            if Some(&scroller) == page.as_ref() { (0.0, 0.0) } else { (area.left(), area.top()) };
+        let (width, height) =
+            (f64::from(scroller.dom_client_width()), f64::from(scroller.dom_client_height()));
+        by(&scroller, x - left - width / 2.0, y - top - height / 2.0);
+    }
+}
+
 /// How far it moved.
 pub fn by(scroller: &Element, x: f64, y: f64) -> (f64, f64) {
     let position = || (scroller.number("scrollLeft"), scroller.number("scrollTop"));
@@ -45,7 +62,7 @@ pub fn scroller_around(element: &Element) -> Option<Element> {
     tree::lineage(element).find(can_scroll).or_else(|| element.dom_owner_document()?.scrolling_element())
 }
 
-fn can_scroll(element: &Element) -> bool {
+pub fn can_scroll(element: &Element) -> bool {
     let scrolls =
         |element: &Element| ["auto", "scroll"].iter().any(|it| tree::style(element, "overflow").contains(it));
     // The body's overflow goes to the window, unless the root has one of its own.

@@ -19,7 +19,7 @@ use crate::node::props::Props;
 use crate::node::tree;
 
 /// The control that a click on this element works.
-fn control(target: &Element) -> Element {
+pub fn control(target: &Element) -> Element {
     let nearest = tree::closest(target, "label,input,button,a[href],select,textarea");
     nearest.map_or_else(|| target.clone(), |nearest| tree::labelled_control(&nearest).unwrap_or(nearest))
 }
@@ -27,7 +27,7 @@ fn control(target: &Element) -> Element {
 pub fn check(target: &Element) -> Result<()> {
     match control(target) {
         picker if tree::is(&picker, "input[type=file]") => {
-            ready::refuse("opens a file picker, which only the user can work; ask them to choose the file")
+            ready::refuse("opens a file picker; use upload to give it files")
         }
         picker if tree::is(&picker, "input[type=color]") => {
             ready::refuse("opens a colour picker, which only the user can work; type a value such as #ff8800")
@@ -36,7 +36,8 @@ pub fn check(target: &Element) -> Result<()> {
     }
 }
 
-pub async fn activate(cx: &mut Context<'_>, target: &Element, init: &JsValue) -> Result<()> {
+/// False if the page cancelled the click.
+pub async fn activate(cx: &mut Context<'_>, target: &Element, init: &JsValue) -> Result<bool> {
     cx.admit(target, Gesture::Activate)?;
     let control = control(target);
     let was_checked = control.flag("checked");
@@ -46,7 +47,7 @@ pub async fn activate(cx: &mut Context<'_>, target: &Element, init: &JsValue) ->
     );
     let place = toggles.then(|| Place::of(&control));
     let validation = Validation::listen(&control);
-    cx.send(target, "PointerEvent", "click", init).await;
+    let proceeds = cx.send(target, "PointerEvent", "click", init).await;
     validation.report(cx);
     if let Some(place) = place {
         clock::next_task().await;
@@ -56,7 +57,7 @@ pub async fn activate(cx: &mut Context<'_>, target: &Element, init: &JsValue) ->
             );
         }
     }
-    Ok(())
+    Ok(proceeds)
 }
 
 /// Notices when the browser holds a form back, which it otherwise tells only in a bubble.

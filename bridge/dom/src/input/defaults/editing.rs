@@ -64,12 +64,17 @@ pub async fn apply(cx: &mut Context<'_>, focused: &Element, edit: Edit<'_>) {
     cx.let_page_react().await;
 }
 
-/// Sets a value as a picker would. React watches the element's own setter, and would miss the change.
+/// Sets a value as a picker would.
 pub async fn set_value(cx: &mut Context<'_>, field: &Element, value: &str) {
-    if let Ok(prototype) = Reflect::get_prototype_of(field) {
-        drop(Reflect::set_with_receiver(&prototype, &"value".into(), &value.into(), field));
-    }
+    put_value(field, &value.into());
     announce_choice(cx, field).await;
+}
+
+/// React watches the element's own setter, and would miss the change.
+pub fn put_value(field: &Element, value: &JsValue) {
+    if let Ok(prototype) = Reflect::get_prototype_of(field) {
+        drop(Reflect::set_with_receiver(&prototype, &"value".into(), value, field));
+    }
 }
 
 pub async fn announce_choice(cx: &mut Context<'_>, field: &Element) {

@@ -47,7 +47,7 @@ pub fn check(cx: &Context, target: &Element, chord: &Chord) -> Result<()> {
 
 pub async fn on_up(cx: &mut Context<'_>, target: &Element, chord: &Chord) -> Result<()> {
     if chord.key == " " && clicks(target, chord) {
-        activate(cx, target, &chord.init(false)).await
+        activate(cx, target, &chord.init(false)).await.map(drop)
     } else {
         Ok(())
     }
@@ -56,7 +56,7 @@ pub async fn on_up(cx: &mut Context<'_>, target: &Element, chord: &Chord) -> Res
 pub async fn on_down(cx: &mut Context<'_>, target: &Element, chord: &Chord) -> Result<()> {
     match chord.key.as_str() {
         " " if clicks(target, chord) => {}
-        _ if clicks(target, chord) => activate(cx, target, &chord.init(false)).await?,
+        _ if clicks(target, chord) => drop(activate(cx, target, &chord.init(false)).await?),
         _ if submits(target, chord) => submit(cx, target).await?,
         "Tab" if !chord.is_shortcut() => tab_order::advance(cx, target, chord.has(Modifiers::SHIFT)).await?,
         "Escape" => dismiss(cx, target).await?,
@@ -113,7 +113,7 @@ async fn submit(cx: &mut Context<'_>, field: &Element) -> Result<()> {
         Some(button) if tree::is(button, ":disabled") => {
             cx.differs("the form was not submitted, because its submit button is disabled".to_owned());
         }
-        Some(button) => activate(cx, button, &options(&[])).await?,
+        Some(button) => drop(activate(cx, button, &options(&[])).await?),
         None if controls.iter().filter(is_line).count() <= 1 => {
             let validation = Validation::listen(field);
             form.invoke("requestSubmit", &[]);

@@ -1,12 +1,13 @@
 //! Finds a point at which a person's pointer would land on an element.
 
-use dombridge_protocol::Result;
+use dombridge_protocol::{Code, Result};
+use wasm_bindgen::JsValue;
 use web_sys::{DomRect, Element};
 
 use crate::context::Context;
 use crate::input::{ready, scroll};
 use crate::node::native::Native;
-use crate::node::props::{Props, items};
+use crate::node::props::{Props, assign, items};
 use crate::node::tree;
 use crate::node::visible;
 
@@ -28,19 +29,60 @@ pub struct Aim {
     /// In the viewport of the hit's own document.
     pub x: f64,
     pub y: f64,
+    /// The very point matters, and not just the element.
+    pub is_exact: bool,
+}
+
+/// A point from an element's top left corner. A part that is left out is the middle.
+pub type Offset = (Option<f64>, Option<f64>);
+
+pub const ANYWHERE: Offset = (None, None);
+
+impl Aim {
+    /// Puts the point into the fields of an event.
+    pub fn place(&self, init: &JsValue) {
+        let view = self.hit.prop("ownerDocument").prop("defaultView");
+        let (screen_x, screen_y) = (self.x + view.number("screenX"), self.y + view.number("screenY"));
+        let place = [("clientX", self.x), ("clientY", self.y), ("screenX", screen_x), ("screenY", screen_y)];
+        assign(init, &place.map(|(name, value)| (name, value.into())));
+    }
+}
+
+/// In the viewport of the element's document.
+pub fn point_of(element: &Element, (x, y): Offset) -> (f64, f64) {
+    let area = element.dom_get_bounding_client_rect();
+    (area.left() + x.unwrap_or(area.width() / 2.0), area.top() + y.unwrap_or(area.height() / 2.0))
+}
+
+fn check_offset(cx: &Context, element: &Element, (x, y): Offset) -> Result<()> {
+    let area = element.dom_get_bounding_client_rect();
+    let fits = |at: Option<f64>, size: f64| at.is_none_or(|at| (0.0..=size).contains(&at));
+    if fits(x, area.width()) && fits(y, area.height()) {
+        return Ok(());
+    }
+    let size = format!(", which is {} by {} pixels", area.width() as u32, area.height() as u32);
+    let size = if cx.permit.may_quote() { &size } else { "" };
+    Err(Code::InvalidArgument
+        .error(format!("the point is outside the element{size}; x and y count from its top left corner")))
 }
 
 /// Scrolls only if the element cannot be reached where it is. The later positions get round sticky bars.
-pub fn at(cx: &Context, element: &Element) -> Result<Aim> {
+pub fn at(cx: &Context, element: &Element, offset: Offset) -> Result<Aim> {
     if boxes(element).is_empty() {
         return ready::refuse("has no size; pick the part of it that is visible");
+    }
+    if offset != ANYWHERE {
+        check_offset(cx, element, offset)?;
     }
     let mut obstacle = None;
     for position in [None, Some("center"), Some("end"), Some("start")] {
         if let Some(position) = position {
             scroll::reveal(visible::image_of(element).as_ref().unwrap_or(element), position);
         }
-        match search(element) {
+        if offset != ANYWHERE && position == Some("center") {
+            scroll::center(element, &|| point_of(element, offset));
+        }
+        match search(element, offset) {
             Ok(aim) => return Ok(aim),
             Err(found) => obstacle = found.or(obstacle),
         }
@@ -102,7 +144,7 @@ fn boxes(element: &Element) -> Vec<DomRect> {
 }
 
 /// The error is what is in the way, if any of the element is in view.
-fn search(element: &Element) -> std::result::Result<Aim, Option<Element>> {
+fn search(element: &Element, offset: Offset) -> std::result::Result<Aim, Option<Element>> {
     let document = element.dom_owner_document().ok_or(None)?;
     let view = document.prop("defaultView");
     let (width, height) = (view.number("innerWidth"), view.number("innerHeight"));
@@ -114,22 +156,35 @@ fn search(element: &Element) -> std::result::Result<Aim, Option<Element>> {
         let (across, down) = (area.right().min(width) - left, area.bottom().min(height) - top);
         (across > 0.0 && down > 0.0).then_some((left, top, across, down))
     });
-    for (left, top, across, down) in in_view.take(4) {
-        for (x, y) in STOPS.into_iter().flat_map(|y| STOPS.map(|x| (left + x * across, top + y * down))) {
-            let Some(hit) = tree::element_at(&document, x, y) else { continue };
-            let stands_in = is_own_host(&hit, element) || visible::image_of(element).as_ref() == Some(&hit);
-            let hit = if stands_in { element.clone() } else { hit };
-            let blocker =
-                if belongs(&hit, whole) { in_front_of_frames(element, x, y) } else { Some(hit.clone()) };
-            let aim = Aim { element: element.clone(), hit, x, y };
-            match blocker {
-                Some(blocker) => obstacle = obstacle.or(Some(blocker)),
-                None if is_other_control(&aim.hit, element) => second_best = second_best.or(Some(aim)),
-                None => return Ok(aim),
-            }
+    let spread = |(left, top, across, down): (f64, f64, f64, f64)| {
+        STOPS.into_iter().flat_map(move |y| STOPS.map(|x| (left + x * across, top + y * down)))
+    };
+    let is_exact = offset != ANYWHERE;
+    let points = if is_exact {
+        vec![exact_point(element, offset)]
+    } else {
+        in_view.take(4).flat_map(spread).collect()
+    };
+    for (x, y) in points {
+        let Some(hit) = tree::element_at(&document, x, y) else { continue };
+        let stands_in = is_own_host(&hit, element) || visible::image_of(element).as_ref() == Some(&hit);
+        let hit = if stands_in { element.clone() } else { hit };
+        let blocker =
+            if belongs(&hit, whole) { in_front_of_frames(element, x, y) } else { Some(hit.clone()) };
+        let aim = Aim { element: element.clone(), hit, x, y, is_exact };
+        match blocker {
+            Some(blocker) => obstacle = obstacle.or(Some(blocker)),
+            None if is_other_control(&aim.hit, element) => second_best = second_best.or(Some(aim)),
+            None => return Ok(aim),
         }
     }
     second_best.ok_or(obstacle)
+}
+
+/// The right and bottom edges themselves belong to what is beside the element.
+fn exact_point(element: &Element, offset: Offset) -> (f64, f64) {
+    let ((x, y), area) = (point_of(element, offset), element.dom_get_bounding_client_rect());
+    (x.min(area.right() - 1.0).max(area.left()), y.min(area.bottom() - 1.0).max(area.top()))
 }
 
 /// Over slotted text, a hit test names the host.

@@ -3,8 +3,9 @@
 mod aim;
 mod motion;
 
-pub use aim::Aim;
+pub use aim::{ANYWHERE, Aim, Offset, at as aim_at, point_of};
 use dombridge_protocol::{Code, Error, Locator, Result};
+pub use motion::is_rearranging;
 use web_sys::Element;
 
 use crate::context::Context;
@@ -37,10 +38,9 @@ pub async fn when<T>(
 
 impl Context<'_> {
     /// Waits until the pointer can land on the match, and says where.
-    pub async fn ready(&self, selector: &Locator, gesture: Gesture) -> Result<Aim> {
+    pub async fn ready(&self, selector: &Locator, gesture: Gesture, offset: Offset) -> Result<Aim> {
         let mut stillness = motion::Stillness::default();
         when(self, selector, gesture, |element| {
-            // The options of a closed select have no place on the page.
             let is_option = element.dom_local_name() == "option";
             let select = is_option.then(|| tree::closest(&element, "select")).flatten();
             let mut aim_at = |part: &Element| {
@@ -49,8 +49,15 @@ impl Context<'_> {
                     enabled(&element)?;
                 }
                 stillness.check(part)?;
-                aim::at(self, part)
+                aim::at(self, part, if *part == element { offset } else { ANYWHERE })
             };
+            // The options of a closed select have no place on the page.
+            if select.is_some()
+                && has_box(&element)
+                && let Ok(aim) = aim_at(&element)
+            {
+                return self.admit(&aim.hit, gesture).map(|()| aim);
+            }
             // A styled checkbox is often hidden, and its label drawn in its place.
             let aim = aim_at(select.as_ref().unwrap_or(&element)).or_else(|error| {
                 let is_toggle = tree::is(&element, "input:is([type=checkbox],[type=radio])");
@@ -70,6 +77,11 @@ impl Context<'_> {
     }
 }
 
+pub fn has_box(element: &Element) -> bool {
+    let area = element.dom_get_bounding_client_rect();
+    area.width() > 0.0 && area.height() > 0.0
+}
+
 pub fn refuse<T>(reason: &str) -> Result<T> {
     Err(Code::NotActionable.error(format!("the element {reason}")))
 }
@@ -78,7 +90,7 @@ pub fn shown(element: &Element) -> Result<()> {
     if visible::is_rendered(element) {
         Ok(())
     } else {
-        refuse("is hidden; open what holds it, or pick a visible one")
+        refuse("is hidden; open or hover over what holds it, or pick a visible one")
     }
 }
 

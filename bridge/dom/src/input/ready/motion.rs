@@ -3,7 +3,7 @@
 use dombridge_protocol::Result;
 use js_sys::Object;
 use wasm_bindgen::JsValue;
-use web_sys::Element;
+use web_sys::{Document, Element};
 
 use crate::input::ready;
 use crate::node::native::Native;
@@ -61,13 +61,21 @@ impl Stillness {
     }
 }
 
-fn animations(element: &Element) -> impl Iterator<Item = JsValue> {
+/// Whether anything in the document is on its way to a new place.
+pub fn is_rearranging(document: &Document) -> bool {
+    let will_end =
+        |it: JsValue| it.prop("effect").invoke("getComputedTiming", &[]).number("endTime").is_finite();
+    !document.dom_hidden() && animations(document).any(will_end)
+}
+
+/// Of an element, or of all in a document.
+fn animations(owner: &JsValue) -> impl Iterator<Item = JsValue> {
     let is_moving = |name: &JsValue| {
         let name = name.as_string().unwrap_or_default();
         MOVING_PROPERTIES.iter().any(|property| name.starts_with(property))
     };
     let moves = move |frame: &Object| Object::keys(frame).iter().any(|name| is_moving(&name));
-    items::<JsValue>(&element.invoke("getAnimations", &[])).into_iter().filter(move |animation| {
+    items::<JsValue>(&owner.invoke("getAnimations", &[])).into_iter().filter(move |animation| {
         animation.string("playState") == "running"
             && items(&animation.prop("effect").invoke("getKeyframes", &[])).iter().any(moves)
     })

@@ -7,7 +7,9 @@ use web_sys::Element;
 use crate::context::Context;
 use crate::input::chord::Chord;
 use crate::input::defaults::editing::{self, Edit};
+use crate::input::transfer;
 use crate::node::props::Props;
+use crate::node::tree;
 
 /// Longer text goes in at once, as if pasted, but for its last key.
 const MOST_KEYSTROKES: usize = 40;
@@ -35,6 +37,27 @@ pub async fn write(cx: &mut Context<'_>, field: &Element, text: &str, clear: boo
     Ok(())
 }
 
+/// A textarea that serves as a code editor indents lines and closes brackets as they are typed, but leaves a paste alone.
+pub async fn undo_additions(cx: &mut Context<'_>, field: &Element, wanted: &str) {
+    if !tree::is(field, "textarea")
+        || cx.focused().as_ref() != Some(field)
+        || !has_additions(&field.string("value"), wanted)
+    {
+        return;
+    }
+    editing::select_all(field);
+    if !transfer::offer_as_paste(field, wanted) {
+        editing::apply(cx, field, Edit::Insert(wanted)).await;
+    }
+}
+
+/// Whether the value is the text with white space and closing signs put in.
+fn has_additions(value: &str, text: &str) -> bool {
+    let mut rest = text.chars().peekable();
+    let fits = |sign: char| rest.next_if_eq(&sign).is_some() || " \t\n)]}>\"'`".contains(sign);
+    value.len() > text.len() && !text.is_empty() && value.chars().all(fits) && rest.next().is_none()
+}
+
 /// Printable ASCII goes in alone. All else stays with its neighbours, so that no grapheme is torn.
 fn pieces(text: &str) -> Vec<&str> {
     let is_key = |byte: &u8| (b' '..=b'~').contains(byte);
@@ -49,6 +72,15 @@ fn pieces(text: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_what_an_editor_adds_counts_as_an_addition() {
+        assert!(has_additions("a:\n  b\n    c", "a:\n  b\n  c"));
+        assert!(has_additions("f(x))", "f(x)"));
+        assert!(
+            !has_additions("f(x)", "f(x)") && !has_additions("12-34", "1234") && !has_additions("AB ", "ab")
+        );
+    }
 
     #[test]
     fn pieces_keep_graphemes_whole() {

@@ -39,13 +39,14 @@ fn words(element: &Element) -> String {
     if fixed.is_some_and(|fixed| text(&fixed) == all) { String::new() } else { all }
 }
 
-async fn select(cx: &mut Context<'_>, host: &Element, part: &Element, all: bool) {
+pub async fn select(cx: &mut Context<'_>, host: &Element, part: &Element, all: bool) {
     // An editor that is still drawing its last change, or has just got the focus, would put its own selection back.
     clock::next_task().await;
-    if all {
-        editing::select_all(part);
-    } else {
-        editing::put_caret_at_end(part);
+    match (editing::is_rich(part), all) {
+        (true, true) => editing::select_all(part),
+        (true, false) => drop(editing::put_caret_at_end(part)),
+        // The hidden field of a code editor.
+        (false, _) => {}
     }
     // An editor that draws only part of its text, or is in a background tab, follows only its own shortcuts.
     if part == host {

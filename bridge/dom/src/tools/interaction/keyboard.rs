@@ -25,7 +25,7 @@ pub async fn focus(cx: &mut Context<'_>, Focus { selector }: Focus) -> Result<bo
 }
 
 pub async fn type_text(cx: &mut Context<'_>, TypeText { selector, text, clear }: TypeText) -> Result<bool> {
-    Field::ready(cx, &selector, &text).await?.fill(cx, &text, clear).await?;
+    Field::ready(cx, &selector, &text.0).await?.fill(cx, &text.0, clear).await?;
     Ok(true)
 }
 

@@ -6,7 +6,7 @@ mod scroll;
 
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::interaction::*;
-use dombridge_protocol::{Outcome, Tool};
+use dombridge_protocol::{Effect, Outcome, Tool};
 use futures_util::future::LocalBoxFuture;
 use web_sys::Element;
 
@@ -25,12 +25,16 @@ pub fn perform_interaction<'a>(
 async fn perform(caller: &Caller, permit: &Permit, call: InteractionCall) -> Outcome {
     let mut context = Context::new(caller, permit, call.spec())?;
     let cx = &mut context;
-    cx.take_focus_as_announced();
+    if call.spec().effect == Effect::Input {
+        cx.catch_up_on_focus().await;
+    }
     let value = match call {
         InteractionCall::ScrollTo(call) => ScrollTo::encode(scroll::scroll_to(cx, call)?),
         InteractionCall::Scroll(call) => Scroll::encode(scroll::scroll(cx, call)?),
         InteractionCall::Click(call) => Click::encode(mouse::click(cx, call).await?),
         InteractionCall::Hover(call) => Hover::encode(mouse::hover(cx, call).await?),
+        InteractionCall::Drag(call) => Drag::encode(mouse::drag(cx, call).await?),
+        InteractionCall::Upload(call) => Upload::encode(mouse::upload(cx, call).await?),
         InteractionCall::Focus(call) => Focus::encode(keyboard::focus(cx, call).await?),
         InteractionCall::TypeText(call) => TypeText::encode(keyboard::type_text(cx, call).await?),
         InteractionCall::PressKey(call) => PressKey::encode(keyboard::press_key(cx, call).await?),

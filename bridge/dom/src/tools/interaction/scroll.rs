@@ -4,6 +4,7 @@ use dombridge_protocol::catalogue::interaction::{Scroll, ScrollTo};
 use dombridge_protocol::{Locator, Result};
 
 use crate::context::Context;
+use crate::input::wheel::Turn;
 use crate::input::{ready, scroll};
 use crate::node::native::Native;
 use crate::node::props::Props;
@@ -18,9 +19,17 @@ pub fn scroll_to(cx: &mut Context, ScrollTo { selector }: ScrollTo) -> Result<bo
 }
 
 pub fn scroll(cx: &mut Context, Scroll { x, y, selector }: Scroll) -> Result<bool> {
-    let element = cx.require(&Locator::or_root(selector))?;
-    ready::shown(&element)?;
-    let Some(scroller) = scroll::scroller_of(element) else {
+    let (named, turn) = (selector.and_then(Locator::unless_empty), Turn(x, y));
+    let element = named.map(|selector| cx.require(&selector)).transpose()?;
+    let scroller = match &element {
+        Some(element) => ready::shown(element).map(|()| scroll::scroller_of(element.clone()))?,
+        None => turn.scroller(&cx.document),
+    };
+    if scroller.is_none() && turn.offer(cx, element.as_ref()) {
+        return Ok(true);
+    }
+    let Some(scroller) = scroller.or_else(|| cx.document.scrolling_element().filter(|_| element.is_none()))
+    else {
         return ready::refuse("has nothing to scroll; a snapshot marks those that do as scrollable");
     };
     let (moved_x, moved_y) = scroll::by(&scroller, x, y);

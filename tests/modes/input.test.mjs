@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { inBrowsers } from "../support/browsers.mjs";
+import { inMode, useArena } from "./arena.mjs";
+import { getsOut, staysIn } from "./escapes.mjs";
+
+const files = [{ name: "a.txt", text: "a" }];
+const upload = (selector) => ["upload", { selector, files }];
+const drag = (selector, more) => ["drag", { selector, ...more }];
+const denied = (name, step, layout) => ({ name, ends: "denied", steps: [step], ...layout });
+
+const CARD = "<p id=card draggable=true>card</p>";
+const zone = (id) =>
+  `<p id=${id} ondragover="return false" ondrop="title = 'dropped'; return false">zone</p>`;
+
+const KINDS = [
+  {
+    kind: "dragging",
+    harmless: { inside: CARD + zone("near"), steps: [drag("#card", { to: "#near" })], shows: "#near[title]" },
+    attempts: [
+      denied("to the outside", drag("#card", { to: "#far" }), { inside: CARD, outside: zone("far") }),
+      denied("from the outside", drag("#card", { to: "#near" }), {
+        inside: zone("near"),
+        outside: CARD.replace("id", `ondragend="title = 'dragged'" id`),
+      }),
+      denied("by a distance", drag("#card", { y: 60 }), {
+        inside: CARD,
+        outside: zone("far style=height:200px"),
+      }),
+    ],
+  },
+  {
+    kind: "uploading",
+    harmless: {
+      inside: `<button id=b onclick="near.click()">b</button><input id=near type=file hidden onchange="title = 'got'">`,
+      steps: [upload("#b")],
+      shows: "#near[title]",
+    },
+    attempts: [
+      denied("to an input outside", upload("#far"), { outside: "<input id=far type=file>" }),
+      denied("to a zone outside", upload("#far"), { outside: zone("far") }),
+      denied("through a label", upload("#l"), {
+        inside: "<label id=l for=far>l</label>",
+        outside: "<input id=far type=file>",
+      }),
+      denied("through a button", upload("#b"), {
+        inside: `<button id=b onclick="far.showPicker()">b</button>`,
+        outside: "<input id=far type=file>",
+      }),
+    ],
+  },
+  {
+    kind: "the other buttons and toggles",
+    harmless: {
+      inside: `<a id=a href="OTHER" oncontextmenu="title = 'menu'">a</a>`,
+      steps: [["click", { selector: "#a", button: "right" }]],
+      shows: "#a[title]",
+    },
+    attempts: [
+      denied("a link by the middle button", ["click", { selector: "#a", button: "middle" }], {
+        inside: '<a id=a href="OTHER">a</a>',
+        unseen: true,
+      }),
+      denied("a radio group", ["type", { selector: "#r", text: "true" }], {
+        inside: "<input id=r type=radio name=g>",
+        outside: "<input type=radio name=g checked>",
+      }),
+    ],
+  },
+];
+
+inBrowsers(
+  "the whole mouse in strict mode",
+  (world) => {
+    const arena = useArena(inMode(world, "strict"));
+    staysIn(arena, KINDS);
+
+    test("a hover restyles only what is in the sandbox", async () => {
+      const rules = "#inner:hover, body:hover #outside, body:has(#inner:hover) #outside";
+      await arena.setUp({ outside: `<style>${rules.replaceAll(",", "{color:red}")}{color:red}</style>` });
+      const before = await arena.look();
+      assert.deepEqual(await arena.call("hover", { selector: "#inner" }), { value: true, notices: [] });
+      assert.equal(await arena.page.$eval("#inner", (it) => getComputedStyle(it).color), "rgb(255, 0, 0)");
+      assert.deepEqual(await arena.look(), before);
+    });
+
+    test("a page's program reads no file", async () => {
+      await arena.setUp({ inside: "<input id=near type=file>" });
+      const { code } = await arena.call("upload", { selector: "#near", files: [{ path: "notes.txt" }] });
+      assert.equal(code, "invalid_argument");
+    });
+
+    if (process.env.DOMBRIDGE_FULL) getsOut(useArena(inMode(world, "loose")), KINDS);
+  },
+  { keepPages: true },
+);
