@@ -275,14 +275,16 @@ overMcp(
       assert.equal(await tab.read("h1"), "Before");
     });
 
-    test("a call in flight ends when its page or its tab goes away", async () => {
+    test("a wait goes on when its page goes away, and ends when its tab does", async () => {
       for (const [tool, code] of [
-        ["dom_reset", "navigated"],
+        ["dom_reset", undefined],
         ["browser_close_tab", "no_such_tab"],
       ]) {
-        const tab = await open("<h1>Here</h1>");
+        const tab = await open(
+          "<h1>Here</h1><script>document.write(performance.getEntries()[0].type)</script>",
+        );
         await tab.read("h1");
-        const waiting = tab.call("browser_wait_for", { text: "never", timeout: 100 });
+        const waiting = tab.call("browser_wait_for", { text: "reload", timeout: 20 });
         await tab.read("h1");
         await tab.call(tool);
         assert.equal((await waiting).code, code);

@@ -42,6 +42,7 @@ function listenToTabs(): void {
     Completed: browser.webNavigation.onCompleted,
     ErrorOccurred: browser.webNavigation.onErrorOccurred,
     ReferenceFragmentUpdated: browser.webNavigation.onReferenceFragmentUpdated,
+    HistoryStateUpdated: browser.webNavigation.onHistoryStateUpdated,
   };
   for (const [on, event] of Object.entries(events)) {
     event.addListener((details: object) => emit({ Navigation: { on, ...details } }));

@@ -2,7 +2,10 @@
 // load them. None of this concerns access.
 
 export type Errand =
-  { kind: "engine" | "editor" } | { kind: "asset"; name: string } | { kind: "snapshot"; taken?: Blob };
+  | { kind: "engine" | "editor" }
+  | { kind: "asset"; name: string }
+  | { kind: "snapshot"; taken?: Blob }
+  | { kind: "pause"; milliseconds: number };
 
 /** Python's memory just after its start, which spares later widgets most of that. */
 let snapshot: Blob | undefined;
@@ -15,6 +18,8 @@ export async function runErrand(errand: Errand, { tab, frameId = 0 }: browser.ru
       return (await read("content.wasm")).arrayBuffer();
     case "asset":
       return (await read(errand.name)).blob();
+    case "pause":
+      return new Promise((resolve) => setTimeout(resolve, errand.milliseconds));
     case "editor": {
       const target = { tabId: tab?.id ?? browser.tabs.TAB_ID_NONE, frameIds: [frameId] };
       await browser.scripting.executeScript({ target, files: ["editor.js"], injectImmediately: true });

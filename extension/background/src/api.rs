@@ -69,6 +69,12 @@ pub mod tabs {
         pub fn get(tab: i32) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = getZoom)]
         pub fn get_zoom(tab: i32) -> Result<Promise, JsValue>;
+        #[wasm_bindgen(catch, js_name = goBack)]
+        pub fn go_back(tab: i32) -> Result<Promise, JsValue>;
+        #[wasm_bindgen(catch, js_name = goForward)]
+        pub fn go_forward(tab: i32) -> Result<Promise, JsValue>;
+        #[wasm_bindgen(catch, js_name = reload)]
+        pub fn reload(tab: i32) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = query)]
         pub fn query(filter: JsValue) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = remove)]

@@ -55,6 +55,7 @@ pub enum Listener {
     Completed,
     ErrorOccurred,
     ReferenceFragmentUpdated,
+    HistoryStateUpdated,
 }
 
 impl From<Heard> for Event {
@@ -86,6 +87,7 @@ fn stage(listener: Listener, error: Option<String>) -> Stage {
         Listener::DomContentLoaded => Stage::Parsed,
         Listener::Completed => Stage::Completed,
         Listener::ReferenceFragmentUpdated => Stage::Jumped,
+        Listener::HistoryStateUpdated => Stage::Rewritten,
         Listener::ErrorOccurred => {
             match error.filter(|error| !HARMLESS.iter().any(|code| error.ends_with(code))) {
                 None => Stage::BrokeOff,

@@ -3,11 +3,12 @@
 use std::convert::identity;
 
 use dombridge_core::browser::{
-    Answer, Badge, Browser, Capture, PortId, ScriptEnd, StorageArea, TabInfo, Target,
+    Answer, Badge, Browser, Capture, PortId, ScriptEnd, StorageArea, TabInfo, Target, Traffic,
 };
-use dombridge_protocol::catalogue::browser::{Picture, Tab, TabStatus, World};
+use dombridge_protocol::catalogue::browser::{HistoryAction, Picture, Tab, TabStatus, World};
 use dombridge_protocol::native::HOST_NAME;
 use futures_util::future::LocalBoxFuture;
+use futures_util::stream::LocalBoxStream;
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use serde::Deserialize;
@@ -100,6 +101,18 @@ impl Browser for Firefox {
 
     fn navigate(&self, tab: i32, url: &str) -> Answer<()> {
         done(tabs::update(tab, object(json!({ "url": url }))))
+    }
+
+    fn traverse(&self, tab: i32, action: HistoryAction) -> Answer<()> {
+        done(match action {
+            HistoryAction::Back => tabs::go_back(tab),
+            HistoryAction::Forward => tabs::go_forward(tab),
+            HistoryAction::Reload => tabs::reload(tab),
+        })
+    }
+
+    fn traffic(&self, tab: i32) -> LocalBoxStream<'static, Traffic> {
+        crate::traffic::of_tab(tab)
     }
 
     fn close_tab(&self, tab: i32) -> Answer<()> {

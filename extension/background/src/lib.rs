@@ -3,6 +3,7 @@
 mod api;
 mod events;
 mod firefox;
+mod traffic;
 
 use std::rc::Rc;
 

@@ -45,9 +45,19 @@ pub fn set_answer(client: &str, answer: Answer) {
 }
 
 /// Gives the page its own functions back when the last action ends, also if that was cancelled.
-struct InFlight(Rc<RefCell<Action>>);
+pub struct InFlight(Rc<RefCell<Action>>);
 
 impl InFlight {
+    pub fn is_leaving(&self) -> bool {
+        !self.0.borrow().aftermath.leaving.is_empty()
+    }
+
+    /// What has happened since this was last asked.
+    pub fn take_news(&self) -> (Vec<Notice>, Aftermath) {
+        let mut action = self.0.borrow_mut();
+        (std::mem::take(&mut action.notices), std::mem::take(&mut action.aftermath))
+    }
+
     fn move_to_front(&self) {
         self.leave();
         ACTIONS.with_borrow_mut(|actions| actions.push(self.0.clone()));
@@ -71,33 +81,28 @@ pub async fn observe(
     client: &str,
     decision: Decision,
     work: impl Future<Output = Outcome>,
-) -> (Outcome, Aftermath) {
+) -> (Outcome, InFlight) {
     let action =
         Action { client: client.to_owned(), decision, notices: Vec::new(), aftermath: Aftermath::default() };
     let in_flight = InFlight(Rc::new(RefCell::new(action)));
     glue::intercept();
     let mut work = pin!(work);
-    let mut outcome = poll_fn(|cx| {
+    let outcome = poll_fn(|cx| {
         in_flight.move_to_front();
         work.as_mut().poll(cx)
     })
     .await;
-    let is_leaving = || !in_flight.0.borrow().aftermath.leaving.is_empty();
     for _ in 0..if decision.effect == Effect::Input { TASKS_AFTER_INPUT } else { 1 } {
         dombridge_dom::next_task().await;
         // The report must be on its way before the page goes.
-        if is_leaving() {
+        if in_flight.is_leaving() {
             break;
         }
     }
-    if !is_leaving() {
+    if !in_flight.is_leaving() {
         glue::traversal().await;
     }
-    let mut action = in_flight.0.borrow_mut();
-    if let Ok(reply) = &mut outcome {
-        reply.notices.append(&mut action.notices);
-    }
-    (outcome, std::mem::take(&mut action.aftermath))
+    (outcome, in_flight)
 }
 
 fn with_current<T>(change: impl FnOnce(&mut Action) -> T) -> Option<T> {

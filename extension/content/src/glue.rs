@@ -25,6 +25,11 @@ extern "C" {
     pub async fn traversal();
 }
 
+#[wasm_bindgen(raw_module = "#extension/content/js/pause.ts")]
+extern "C" {
+    pub async fn pause(milliseconds: f64);
+}
+
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = console)]

@@ -1,9 +1,11 @@
 //! The content script: carries out in one document what the background has cleared. It decides nothing.
 
 mod action;
+mod attendance;
 mod clients;
 mod frames;
 mod glue;
+mod linger;
 mod orders;
 mod port;
 
@@ -21,6 +23,7 @@ pub fn on_message(json: &str) {
     match serde_json::from_str(json) {
         Ok(ToDocument::Order(order)) => orders::start(*order),
         Ok(ToDocument::Cancel { id }) => orders::cancel(id),
+        Ok(ToDocument::Rest { id, quiet, until }) => linger::ask(id, quiet, until),
         Ok(ToDocument::Reply { id, result }) => port::deliver(id, result),
         Ok(ToDocument::StopWidgets { client }) => clients::stop_widgets(client.as_deref()),
         Err(cause) => glue::warn(&format!("dombridge dropped a message from its background: {cause}")),

@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::task::Poll;
 
 use dombridge_dom::refs;
-use dombridge_messages::document::{Aftermath, Area, Order, Report, Task, ToBackground};
+use dombridge_messages::document::{Area, Order, Report, Task, ToBackground};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::browser::Screenshot;
 use dombridge_protocol::catalogue::outline::OutlineCall;
@@ -15,6 +15,9 @@ use js_sys::Date;
 use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
+use crate::action::InFlight;
+use crate::attendance::Attendance;
+use crate::linger::Linger;
 use crate::{action, clients, frames, glue, port};
 
 thread_local!(static RUNNING: RefCell<BTreeMap<u32, AbortHandle>> = RefCell::default());
@@ -24,11 +27,8 @@ pub fn start(order: Order) {
     let (work, handle) = abortable(before(order.deadline, carry_out(order)));
     RUNNING.with_borrow_mut(|running| running.insert(id, handle));
     spawn_local(async move {
-        let report = work.await;
+        let _ = work.await;
         RUNNING.with_borrow_mut(|running| running.remove(&id));
-        if let Ok(Some(report)) = report {
-            port::send(&ToBackground::Report { id, report });
-        }
     });
 }
 
@@ -52,29 +52,47 @@ fn staleness(order: &Order) -> Option<Report> {
     (here != order.whereabouts || Date::now() > order.fresh_until).then_some(Report::Stale { url: here.url })
 }
 
-async fn carry_out(order: Order) -> Report {
+async fn carry_out(order: Order) {
+    let id = order.id;
+    let send = |report| port::send(&ToBackground::Report { id, report });
     if let Some(stale) = staleness(&order) {
-        return stale;
+        return send(stale);
     }
+    let waits = matches!(&order.task, Task::Tool(Call::Outline(OutlineCall::WaitFor(_))));
+    let is_hidden = dombridge_dom::document().is_ok_and(|document| document.hidden());
+    let needs_pace = is_hidden && (waits || order.decision.effect == Effect::Input);
+    let attendance = (order.lingers || needs_pace).then(Attendance::begin);
     let inner_frame = match (&order.task, port::permit(order.decision)) {
         (Task::Tool(call), Ok(permit)) => frames::that_gets(call, &order.client, &permit).await,
         _ => Ok(None),
     };
     if let Ok(Some(frame)) = inner_frame {
-        return Report::Elsewhere { frame };
+        return send(Report::Elsewhere { frame });
     }
     // Asking the frames takes time.
     if let Some(stale) = staleness(&order) {
-        return stale;
+        return send(stale);
     }
     refs::skip_to(order.first_ref);
-    let Order { client, task, decision, .. } = order;
+    let Order { client, task, decision, lingers, .. } = order;
+    let linger = attendance.as_ref().filter(|_| lingers).map(Linger::new);
     let work = async { perform(&client, task, &inner_frame.and(port::permit(decision))?).await };
-    let (outcome, aftermath) = match decision.effect {
-        Effect::Input | Effect::Write | Effect::Navigate => action::observe(&client, decision, work).await,
-        _ => (work.await, Aftermath::default()),
+    let (mut outcome, action) = match decision.effect {
+        Effect::Input | Effect::Write | Effect::Navigate => {
+            let (outcome, action) = action::observe(&client, decision, work).await;
+            (outcome, Some(action))
+        }
+        _ => (work.await, None),
+>>>>>>> 31584e8 (Run steps in one call, across page loads)
     };
-    Report::Done { outcome, aftermath, next_ref: refs::next() }
+    let (notices, aftermath) = action.as_ref().map(InFlight::take_news).unwrap_or_default();
+    if let Ok(reply) = &mut outcome {
+        reply.notices.extend(notices);
+    }
+    send(Report::Done { outcome, aftermath, next_ref: refs::next() });
+    if let Some(linger) = linger {
+        linger.stay(id, action).await;
+    }
 }
 
 async fn perform(client: &str, task: Task, permit: &Permit) -> Outcome {

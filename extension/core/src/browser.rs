@@ -2,8 +2,9 @@
 //! count from the Unix epoch.
 
 use dombridge_messages::document::Area;
-use dombridge_protocol::catalogue::browser::{ImageFormat, Picture, Tab, World};
+use dombridge_protocol::catalogue::browser::{HistoryAction, ImageFormat, Picture, Tab, World};
 use futures_util::future::LocalBoxFuture;
+use futures_util::stream::LocalBoxStream;
 use serde_json::Value;
 
 pub type PortId = u32;
@@ -41,7 +42,11 @@ pub trait Browser {
     fn open_tab(&self, url: &str, opener: Option<&Tab>) -> Answer<i32>;
     /// Answers before the load starts.
     fn navigate(&self, tab: i32, url: &str) -> Answer<()>;
+    /// Answers before the load starts, and also if there is nowhere to go.
+    fn traverse(&self, tab: i32, action: HistoryAction) -> Answer<()>;
     fn close_tab(&self, tab: i32) -> Answer<()>;
+    /// The requests that the tab's pages wait for, from now until the stream is dropped.
+    fn traffic(&self, tab: i32) -> LocalBoxStream<'static, Traffic>;
 
     /// Has the content script in that frame open its port.
     fn inject(&self, target: Target) -> Answer<()>;
@@ -119,6 +124,14 @@ pub enum Stage {
     },
     /// To a fragment of the same document.
     Jumped,
+    /// To another entry in the history of the same document, or to a new one.
+    Rewritten,
+}
+
+#[derive(Clone, Debug)]
+pub enum Traffic {
+    Started { id: String, is_write: bool },
+    Ended { id: String },
 }
 
 #[derive(Clone, Debug)]

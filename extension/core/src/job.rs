@@ -11,6 +11,7 @@ use futures_channel::oneshot;
 use futures_util::future::{Either, select};
 
 use crate::context::Core;
+use crate::linger::Linger;
 use crate::state::RunningJob;
 use crate::{changes, store};
 
@@ -20,6 +21,9 @@ pub struct Job {
     pub need: Need,
     pub deadline: f64,
     pub details: RefCell<Details>,
+    /// Whether its order is to stay in the page, as `linger`.
+    pub lingers: bool,
+    pub linger: Cell<Option<Linger>>,
     number: u64,
     /// The error that is logged if the job is dropped now.
     unfinished: Cell<Option<Code>>,
@@ -35,7 +39,17 @@ impl Job {
             number
         });
         let (core, details) = (core.clone(), details.into());
-        Self { core, client, need, deadline, details, number, unfinished: None.into() }
+        Self {
+            core,
+            client,
+            need,
+            deadline,
+            details,
+            lingers: false,
+            linger: None.into(),
+            number,
+            unfinished: None.into(),
+        }
     }
 
     /// Does [`Self::attempt`] and logs its end, also if the future is dropped.

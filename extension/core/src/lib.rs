@@ -14,16 +14,20 @@ mod view;
 
 mod documents;
 mod joining;
+mod linger;
 mod loads;
 mod orders;
 mod tabs;
 
 mod access;
 mod actions;
+mod batch;
 mod evaluate;
+mod history;
 mod navigation;
 mod questions;
 mod screenshot;
+mod waiting;
 
 mod host;
 mod intents;

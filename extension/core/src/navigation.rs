@@ -63,7 +63,7 @@ async fn create(job: &Job, url: &str, opener: Option<&Tab>) -> Result<(i32, Resu
     Ok((tracker.tab, tracker.follow(&[], job.deadline).await))
 }
 
-async fn arrival(core: &Core, tab_id: i32, load: Load) -> Outcome {
+pub async fn arrival(core: &Core, tab_id: i32, load: Load) -> Outcome {
     let is_plain = load.url.is_some() && !load.is_unfinished;
     let message = load.describe().filter(|_| !is_plain);
     let notices =

@@ -10,6 +10,7 @@ use crate::browser::{PortId, Target};
 use crate::context::Core;
 use crate::documents::{self, gone};
 use crate::job::Job;
+use crate::linger::Linger;
 use crate::{joining, tabs};
 
 /// How late a page may read an order. It doubles with each try, so that a page which is always busy gets one.
@@ -81,9 +82,11 @@ async fn order(job: &Job, port: PortId, decision: Decision, task: Task, patience
             fresh_until: core.now() + patience,
             deadline: job.deadline,
             first_ref: document.first_ref,
+            lingers: job.lingers,
         })
     })?;
     let _cancel = CancelOnDrop { core, port, id: order.id };
+    job.linger.set(job.lingers.then(|| Linger { core: core.clone(), port, order: order.id }));
     core.post(port, &ToDocument::Order(Box::new(order)));
     report.await.ok()
 }

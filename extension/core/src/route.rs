@@ -2,13 +2,15 @@
 
 use dombridge_authority::Need;
 use dombridge_messages::document::Task;
+use dombridge_protocol::catalogue::batch::Step;
 use dombridge_protocol::catalogue::browser::*;
-use dombridge_protocol::{ClientCall, Outcome, Request, Tool};
+use dombridge_protocol::catalogue::outline::OutlineCall;
+use dombridge_protocol::{Call, ClientCall, Outcome, Request, Tool};
 
 use crate::browser::Target;
 use crate::context::Core;
 use crate::job::Job;
-use crate::{access, actions, documents, evaluate, navigation, screenshot, tabs};
+use crate::{access, actions, batch, documents, evaluate, history, navigation, screenshot, tabs, waiting};
 
 /// One call, as a job of its own: decided, ended by a revocation or its deadline, and logged. Dropping the
 /// future cancels it.
@@ -23,11 +25,24 @@ pub async fn carry_out(core: &Core, client: String, request: Request, deadline: 
 async fn dispatch(job: &Job, call: ClientCall) -> Outcome {
     match call {
         ClientCall::Background(call) => in_background(job, call).await,
-        ClientCall::Document { tab, call, .. } => {
-            let target = documents::target_of(&job.core, tab, call.locators().first().copied());
-            actions::act(job, target, Task::Tool(call)).await
+        ClientCall::Document { tab, call, .. } => in_document(job, tab, call).await,
+        ClientCall::Batch(batch) => {
+            let tab = batch.tab;
+            let perform = async |job: &Job, step| match step {
+                Step::Background(call) => in_background(job, call).await,
+                Step::Document(call) => in_document(job, tab, call).await,
+            };
+            batch::run(job, batch, perform).await
         }
     }
+}
+
+async fn in_document(job: &Job, tab: i32, call: Call) -> Outcome {
+    if let Call::Outline(OutlineCall::WaitFor(call)) = call {
+        return waiting::wait_for(job, tab, call).await;
+    }
+    let target = documents::target_of(&job.core, tab, call.locators().first().copied());
+    actions::act(job, target, Task::Tool(call)).await
 }
 
 async fn in_background(job: &Job, call: BrowserCall) -> Outcome {
@@ -42,6 +57,7 @@ async fn in_background(job: &Job, call: BrowserCall) -> Outcome {
         BrowserCall::Audit(Audit { limit }) => Audit::encode(access::audit(core, client, limit)),
         BrowserCall::CloseTab(CloseTab { tab_id }) => CloseTab::encode(navigation::close(job, tab_id).await?),
         BrowserCall::Navigate(navigate) => return navigation::navigate(job, navigate).await,
+        BrowserCall::History(call) => return history::go(job, call).await,
         BrowserCall::OpenTab(OpenTab { url }) => return navigation::open(job, &url).await,
         BrowserCall::Screenshot(screenshot) => return screenshot::take(job, screenshot).await,
         BrowserCall::Evaluate(script) => Evaluate::encode(evaluate::run(job, script).await?),

@@ -20,6 +20,13 @@ pub enum ToDocument {
     Cancel {
         id: u32,
     },
+    /// Has an order that lingers report again, once the page is at rest or at `until`. The report's value says
+    /// whether the page has sent a request since the last one.
+    Rest {
+        id: u32,
+        quiet: Quiet,
+        until: f64,
+    },
     /// Answers an [`ToBackground::Ask`].
     Reply {
         id: u32,
@@ -45,6 +52,22 @@ pub struct Order {
     pub deadline: f64,
     /// Lower numbers belong to the refs of other documents.
     pub first_ref: u64,
+    /// After its report it goes on watching the page, until it is cancelled.
+    pub lingers: bool,
+}
+
+/// For how long a page must not have changed to be at rest. Its short timers must have run in any case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Quiet {
+    /// Not at all, unless it has work in hand.
+    Needless,
+    SinceChange,
+    /// Also if it has not changed yet.
+    FromNow,
+}
+
+impl Quiet {
+    pub const MILLISECONDS: f64 = 80.0;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

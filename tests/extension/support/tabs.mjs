@@ -20,3 +20,8 @@ export async function openTab(client, url) {
   assert.equal(opened.url, url, opened.message);
   return tabHandle(client, opened.tabId);
 }
+
+/** The text of an answer that is text, or of an error with its code. */
+export function textOf({ content, code, message }) {
+  return code ? `${code}: ${message}` : content[0].text;
+}

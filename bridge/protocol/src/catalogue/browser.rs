@@ -44,6 +44,12 @@ tools! {
     Navigate(tab_id: i32, url: String) -> Navigation
         = Spec::new("navigate", Effect::Navigate).mcp_only(&[McpName("browser_navigate", Fields)]);
 
+    /// Goes back or forward in a tab, or reloads it.
+    ///
+    /// It answers as `browser_navigate` does.
+    History(tab_id: i32, action: HistoryAction) -> Navigation
+        = Spec::new("history", Effect::Navigate).mcp_only(&[McpName("browser_history", Fields)]);
+
     /// Opens an http or https address in a new background tab. Grants nothing.
     ///
     /// Without an INTERACT rule for the address it asks the user and fails with `pending`. Call it again once
@@ -154,6 +160,10 @@ record! {
         pub tab_id: i32,
         pub url: String,
     }
+}
+
+choice! {
+    pub enum HistoryAction { Back, Forward, Reload }
 }
 
 choice! {

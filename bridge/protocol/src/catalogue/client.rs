@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::batch::{Batch, Step};
 use super::browser::BrowserCall;
 use super::{Call, spec};
 use crate::{Arguments, Code, Locator, Request, Result, Side, Spec, excerpt};
@@ -15,6 +16,7 @@ pub enum ClientCall {
         raw: bool,
         call: Call,
     },
+    Batch(Batch),
 }
 
 impl ClientCall {
@@ -25,12 +27,43 @@ impl ClientCall {
 
     pub fn parse(mut request: Request) -> Result<Self> {
         let tool = Self::offered(&request.tool)?;
+        if let Some(batch) = Batch::parse(&mut request)? {
+            return Ok(Self::Batch(batch));
+        }
         if tool.side == Side::Background {
             return BrowserCall::parse(&mut request)?.map(Self::Background).ok_or_else(|| unknown(tool.name));
         }
         let mut arguments = Arguments::new(tool.name, &mut request.args);
         let raw = tool.takes_markup && arguments.take::<Option<_>>("raw")? == Some(true);
         Ok(Self::Document { tab: arguments.take("tab_id")?, raw, call: Call::parse(request)? })
+    }
+
+    /// The reverse of [`Self::parse`].
+    pub fn into_request(self) -> Request {
+        match self {
+            Self::Background(call) => call.into_request(),
+            Self::Batch(batch) => batch.into_request(),
+            Self::Document { tab, raw, call } => {
+                let mut request = call.into_request();
+                request.args.insert("tab_id".into(), tab.into());
+                request.args.extend(raw.then(|| ("raw".into(), true.into())));
+                request
+            }
+        }
+    }
+
+    /// The calls that go to a document: this one, or those among its steps, each with its step's index.
+    pub fn document_calls_mut(&mut self) -> Vec<(Option<usize>, &mut Call)> {
+        match self {
+            Self::Background(_) => Vec::new(),
+            Self::Document { call, .. } => vec![(None, call)],
+            Self::Batch(batch) => (batch.steps.iter_mut().enumerate())
+                .filter_map(|(index, step)| match step {
+                    Step::Document(call) => Some((Some(index), call)),
+                    Step::Background(_) => None,
+                })
+                .collect(),
+        }
     }
 
     pub fn is_raw(&self) -> bool {
@@ -41,6 +74,7 @@ impl ClientCall {
         match self {
             Self::Background(call) => call.locators(),
             Self::Document { call, .. } => call.locators(),
+            Self::Batch(batch) => batch.steps.iter().flat_map(Step::locators).collect(),
         }
     }
 
@@ -48,6 +82,7 @@ impl ClientCall {
         match self {
             Self::Background(call) => call.patience(),
             Self::Document { call, .. } => call.patience(),
+            Self::Batch(batch) => batch.steps.iter().map(Step::time_limit).sum(),
         }
     }
 }
@@ -87,6 +122,25 @@ mod tests {
         assert_eq!(seconds("wait_for", json!({ "tab_id": 1, "text": "a", "timeout": 1e300 })), 86_400);
         assert_eq!(seconds("request_access", json!({ "tab_id": 1, "capabilities": [], "wait": 45 })), 45);
         assert_eq!(seconds("scroll", json!({ "tab_id": 1, "y": 500 })), 0);
+        let steps = json!([{ "do": "scroll" }, { "do": "wait_for", "text": "a", "timeout": 200 }]);
+        assert_eq!(seconds("do", json!({ "tab_id": 1, "steps": steps })), 260);
+    }
+
+    #[test]
+    fn a_call_can_be_changed_and_sent_on() {
+        let steps = json!([{ "do": "history", "action": "back" }, { "do": "read", "selector": "p" }]);
+        for (tool, args, indexes) in [
+            ("tabs", json!({}), vec![]),
+            ("set_html", json!({ "tab_id": 1, "selector": "p", "html": "", "raw": true }), vec![None]),
+            ("do", json!({ "tab_id": 1, "steps": steps }), vec![Some(1)]),
+        ] {
+            let mut call = parse(tool, args).unwrap();
+            assert_eq!(
+                Vec::from_iter(call.document_calls_mut().into_iter().map(|(index, _)| index)),
+                indexes
+            );
+            assert_eq!(ClientCall::parse(call.clone().into_request()).unwrap(), call);
+        }
     }
 
     #[test]

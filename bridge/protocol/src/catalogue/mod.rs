@@ -3,6 +3,7 @@
 #[macro_use]
 mod declare;
 
+pub mod batch;
 pub mod browser;
 mod client;
 pub mod content;
@@ -16,6 +17,7 @@ pub mod widget;
 
 use std::time::Duration;
 
+use batch::BatchCall;
 use browser::BrowserCall;
 pub use client::ClientCall;
 use content::ContentCall;
@@ -99,6 +101,7 @@ pub fn specs() -> impl Iterator<Item = &'static Spec> {
         PageCall::SPECS,
         EventCall::SPECS,
         BrowserCall::SPECS,
+        BatchCall::SPECS,
     ]
     .into_iter()
     .flatten()
@@ -111,6 +114,11 @@ pub fn spec(name: &str) -> Option<&'static Spec> {
 /// The tools that users call by name.
 #[cfg(feature = "schema")]
 pub fn describe() -> Vec<crate::describe::Description> {
+    [describe_single(), BatchCall::describe()].concat()
+}
+
+#[cfg(feature = "schema")]
+fn describe_single() -> Vec<crate::describe::Description> {
     [
         ContentCall::describe(),
         OutlineCall::describe(),

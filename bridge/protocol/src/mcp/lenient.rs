@@ -24,6 +24,7 @@ fn unquote(value: &mut Value, schema: &Value) {
     }
     match value {
         Value::Object(fields) => unquote_fields(fields, schema),
+        Value::Array(items) => items.iter_mut().for_each(|item| unquote(item, &schema["items"])),
         Value::Number(number) if expected == "integer" && number.is_f64() => {
             let whole = number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < 1e15);
             *number = whole.map_or_else(|| number.clone(), |float| (float as i64).into());

@@ -11,7 +11,7 @@ import {
   opensNewTab,
   webAddress,
 } from "./new-tabs.ts";
-import { type Invocation, replace, type StandIn } from "./stand-in.ts";
+import { type Invocation, replace, type StandIn, undoAll } from "./stand-in.ts";
 
 /** Nothing tells of a step through the history that leads nowhere. */
 const TRAVERSAL_PATIENCE_MS = 1000;
@@ -26,14 +26,7 @@ export function intercept(view: Window = window): void {
 }
 
 export function release(): void {
-  for (const undo of [...intercepted.values()].flat()) {
-    try {
-      undo();
-    } catch {
-      // The frame has gone, and its window with it.
-    }
-  }
-  intercepted.clear();
+  undoAll(intercepted);
   step = undefined;
 }
 

@@ -1,7 +1,8 @@
 // Puts functions of ours in the place of the page's.
 
 type PageFunction = (...args: unknown[]) => unknown;
-export type Invocation = { self: unknown; proceed(): unknown };
+/** `proceed` calls the page's function, with the page's arguments unless it is given others. */
+export type Invocation = { self: unknown; proceed(args?: unknown[]): unknown };
 export type StandIn = (invocation: Invocation, ...args: unknown[]) => unknown;
 
 /** Stands in for a function of the window, or for a method of the class `owner`. Returns the undoing. */
@@ -17,7 +18,7 @@ export function replace(view: Window, name: string, standIn: StandIn, owner?: st
     return () => {};
   }
   const exported = exportFunction(function (this: unknown, ...args: unknown[]) {
-    const proceed = () => Reflect.apply(original, owner ? this : page, args);
+    const proceed = (passed = args) => Reflect.apply(original, owner ? this : page, passed);
     return standIn({ self: this, proceed }, ...args);
   }, view);
   Reflect.set(holder as object, name, exported);
@@ -25,6 +26,17 @@ export function replace(view: Window, name: string, standIn: StandIn, owner?: st
   return () => {
     if (ownValue(holder, name) === installed) Reflect.set(holder as object, name, original);
   };
+}
+
+export function undoAll(undoings: Map<Window, Array<() => void>>): void {
+  for (const undo of [...undoings.values()].flat()) {
+    try {
+      undo();
+    } catch {
+      // The frame has gone, and its window with it.
+    }
+  }
+  undoings.clear();
 }
 
 /** Runs no getter of the page's. */

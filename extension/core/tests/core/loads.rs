@@ -2,10 +2,10 @@ use dombridge_core::browser::Target;
 use dombridge_protocol::{Code, Outcome};
 use serde_json::json;
 
-use crate::fake::Response;
+use crate::fake::{Lane, Response};
 use crate::world::{OTHER, SITE, World, every_order};
 
-fn allowed_tab(world: &mut World) -> i32 {
+pub fn allowed_tab(world: &mut World) -> i32 {
     let rule = json!({ "expression": r#"scheme("https")"#, "capabilities": ["READ", "INTERACT"] });
     world.intend(json!({ "kind": "save_rule", "rule": rule }));
     world.settle();
@@ -107,8 +107,11 @@ fn a_call_in_flight_ends_at_once_when_its_page_or_its_tab_goes() {
     for (closes, expected) in [(false, "navigated"), (true, "no_such_tab")] {
         every_order(|world| {
             let tab = allowed_tab(world);
-            let waiting = world.send("wait_for", json!({ "tab_id": tab, "text": "never" }));
-            world.settle();
+            let waiting = world.send_click(tab, "late");
+            while !world.lanes().iter().any(|lane| matches!(lane, Lane::Page(_))) {
+                world.step(world.lanes()[0]);
+            }
+            world.firefox().lanes.clear();
             world.meanwhile(move |firefox| {
                 if closes { firefox.close_tab(tab) } else { firefox.load(Target::top(tab), SITE) }
             });

@@ -4,6 +4,7 @@
 mod fake;
 mod world;
 
+mod batch;
 mod frames;
 mod grants;
 mod host;

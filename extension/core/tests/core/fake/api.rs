@@ -2,12 +2,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use dombridge_core::browser::*;
-use dombridge_protocol::catalogue::browser::{Picture, Tab, World};
+use dombridge_protocol::catalogue::browser::{HistoryAction, Picture, Tab, World};
 use dombridge_protocol::native::{ToExtension, ToHost};
 use futures_channel::oneshot;
 use futures_executor::LocalSpawner;
 use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
+use futures_util::stream::LocalBoxStream;
 use futures_util::task::LocalSpawnExt;
 use serde_json::Value;
 
@@ -137,6 +138,24 @@ impl Browser for FakeBrowser {
             firefox.load(Target::top(tab), &url);
             Some(())
         })
+    }
+
+    /// A tab has one entry in its history.
+    fn traverse(&self, tab: i32, action: HistoryAction) -> Answer<()> {
+        self.api(move |firefox| {
+            let url = firefox.info(tab)?.listed.url;
+            firefox.record(Target::top(tab), "history", "");
+            if action == HistoryAction::Reload {
+                firefox.load(Target::top(tab), &url);
+            }
+            Some(())
+        })
+    }
+
+    fn traffic(&self, tab: i32) -> LocalBoxStream<'static, Traffic> {
+        let (listener, traffic) = futures_channel::mpsc::unbounded();
+        self.firefox.borrow_mut().traffic.push((tab, listener));
+        Box::pin(traffic)
     }
 
     fn close_tab(&self, tab: i32) -> Answer<()> {

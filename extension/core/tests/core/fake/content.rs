@@ -1,7 +1,9 @@
 //! The content script. A call's selector says what the page does:
 //!
 //! - `a=URL` is a link, and `tab=URL` one that opens a new tab;
+//! - `fetch=POST 700 URL` sends a request that takes 700 ms, and then goes to the address, if there is one;
 //! - `late…` is not there until a later task, and `h1[` is not valid;
+//! - `wait_for` ends only in the document whose address it names;
 //! - a ref must be one that this document's outline gave, and anything else matches.
 //!
 //! An outline is the document's address and a new ref, followed by the outlines of its frames.
@@ -22,6 +24,7 @@ pub struct Script {
     pub widgets: BTreeSet<String>,
     refs: Vec<u64>,
     next_ref: u64,
+    has_sent_request: bool,
     running: BTreeMap<u32, Order>,
     /// For each order that is reading frames, the outline so far and the frames left.
     outlines: BTreeMap<u32, (String, Vec<i64>)>,
@@ -79,6 +82,15 @@ impl Firefox {
         match message {
             ToDocument::Order(order) => self.start(port, *order),
             ToDocument::Cancel { id } => drop(script.running.remove(&id)),
+            ToDocument::Rest { id, quiet, .. } => {
+                let wait = if quiet == Quiet::FromNow { Quiet::MILLISECONDS } else { 0.0 };
+                let has_sent_request = Value::from(std::mem::take(&mut script.has_sent_request));
+                self.after(wait, move |firefox| {
+                    if firefox.script(port).is_some() {
+                        firefox.report(port, id, Ok(has_sent_request.into()), Aftermath::default());
+                    }
+                });
+            }
             ToDocument::StopWidgets { client } => {
                 script.widgets.retain(|owner| client.as_ref().is_some_and(|client| client != owner));
             }
@@ -112,7 +124,7 @@ impl Firefox {
         let (tool, subject) = describe(&order.task);
         script.running.insert(id, order);
         match tool {
-            "wait_for" => {}
+            "wait_for" if subject != url => {}
             "tab_snapshot" => {
                 script.outlines.insert(id, (format!("{url} @e{}", script.next_ref), frames));
                 script.refs.push(script.next_ref);
@@ -157,9 +169,11 @@ impl Firefox {
                 if tool == "create_widget" {
                     script.widgets.insert(order.client.clone());
                 }
+                script.has_sent_request |= subject.starts_with("fetch=");
                 self.record(target, tool, &subject);
                 match subject.split_once('=') {
                     Some(("tab", to)) => aftermath.new_tabs.push(to.to_owned()),
+                    Some(("fetch", plan)) => self.fetch(target, plan),
                     Some(("a", to)) => {
                         aftermath.leaving.push(target.frame);
                         self.load(target, to);

@@ -3,17 +3,18 @@
 
 mod api;
 mod content;
+mod requests;
 mod tabs;
 
 use std::collections::{BTreeMap, VecDeque};
 
 pub use api::FakeBrowser;
 pub use content::Act;
-use dombridge_core::browser::{Badge, Event, PortId};
+use dombridge_core::browser::{Badge, Event, PortId, Traffic};
 use dombridge_messages::view::Intent;
 use dombridge_protocol::Outcome;
 use dombridge_protocol::native::ToExtension;
-use futures_channel::oneshot;
+use futures_channel::{mpsc, oneshot};
 use serde_json::{Map, Value};
 pub use tabs::{FakeTab, Response};
 
@@ -59,6 +60,10 @@ pub struct Firefox {
     pub answers: BTreeMap<u64, Outcome>,
     /// The last message to the view.
     pub overview: Value,
+    /// Who listens to the requests of which tab.
+    pub traffic: Vec<(i32, mpsc::UnboundedSender<Traffic>)>,
+    /// What is to happen at a later time.
+    pub agenda: Vec<(f64, Step)>,
     timers: Vec<(f64, oneshot::Sender<()>)>,
     last_number: u32,
 }
@@ -85,6 +90,9 @@ impl Firefox {
     pub fn fire_timer(&mut self, limit: f64) -> bool {
         self.timers.retain(|(_, timer)| !timer.is_canceled());
         self.timers.sort_by(|(one, _), (other, _)| one.total_cmp(other));
+        if self.keep_agenda(self.timers.first().map_or(limit, |(due, _)| due.min(limit))) {
+            return true;
+        }
         if self.timers.first().is_none_or(|(due, _)| *due > limit) {
             return false;
         }

@@ -1,0 +1,49 @@
+//! An order that stays in its document after its report, to see what the page does next.
+
+use dombridge_messages::document::{Aftermath, Quiet, Report, ToDocument};
+use dombridge_protocol::Notice;
+use futures_channel::oneshot;
+
+use crate::browser::{PortId, Target};
+use crate::context::Core;
+use crate::documents;
+
+/// Dropping it ends the order.
+pub struct Linger {
+    pub core: Core,
+    pub port: PortId,
+    pub order: u32,
+}
+
+/// What the page has done since the order's last report.
+#[derive(Default)]
+pub struct Sequel {
+    pub has_sent_request: bool,
+    pub notices: Vec<Notice>,
+    pub aftermath: Aftermath,
+}
+
+impl Linger {
+    /// `None` once the document has gone.
+    pub fn target(&self) -> Option<Target> {
+        documents::sender(&self.core, self.port).map(|sender| sender.target)
+    }
+
+    /// Answers once the page is at rest, and at `until` if it is not. `None` if the document goes first.
+    pub async fn rest(&self, quiet: Quiet, until: f64) -> Option<Sequel> {
+        let (sender, report) = oneshot::channel();
+        self.core.state(|state| {
+            Some(state.documents.open.get_mut(&self.port)?.orders.insert(self.order, sender))
+        })?;
+        self.core.post(self.port, &ToDocument::Rest { id: self.order, quiet, until });
+        let Report::Done { outcome: Ok(reply), aftermath, .. } = report.await.ok()? else { return None };
+        Some(Sequel { has_sent_request: reply.value == true, notices: reply.notices, aftermath })
+    }
+}
+
+impl Drop for Linger {
+    fn drop(&mut self) {
+        self.core.state(|state| state.documents.take_order(self.port, self.order));
+        self.core.post(self.port, &ToDocument::Cancel { id: self.order });
+    }
+}

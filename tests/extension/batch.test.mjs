@@ -1,0 +1,104 @@
+// Batches, history and waiting, in background tabs of a Firefox with everyday settings.
+import assert from "node:assert/strict";
+import { before, test } from "node:test";
+import { overMcp } from "../support/mcp.mjs";
+import { openTab, textOf } from "./support/tabs.mjs";
+
+const click = (selector) => ({ do: "click", selector });
+
+overMcp("batches", (world) => {
+  async function open(html) {
+    const tab = await openTab(world, world.site.page(html));
+    const run = async (steps, options) => textOf(await tab.call("browser_do", { steps, ...options }));
+    return { ...tab, run };
+  }
+  before(() => world.site.route("/slow", (_, response) => setTimeout(() => response.end("Ada"), 700)));
+
+  test("a form is filled and sent, and the answer has only what changed", async () => {
+    const tab = await open(`<h1>Form</h1><input aria-label=Name value=A><button>Send</button><p id=out></p>
+      <script>document.querySelector("button").onclick = async () => {
+        const name = await (await fetch("/slow")).text();
+        setTimeout(() => { out.textContent = "Hello " + name; alert("Sent") }, 200);
+      }</script>`);
+    await tab.call("browser_snapshot");
+    const told = await tab.run([
+      { do: "type", selector: "input", text: "da", clear: "false" },
+      { do: "wait_for", text: "Form", timeout: "10" },
+      { do: "read", selector: "input" },
+      click("button"),
+    ]);
+    assert.match(told, /^step 3: "Ada"\nstep 4: the page's alert "Sent" was dismissed\n/);
+    assert.match(told, /^\+.*Hello Ada/m);
+    assert.doesNotMatch(told, /heading/);
+    assert.equal(await tab.run([click("h1")], { snapshot: "none" }), "done");
+    assert.match(await tab.run([click("h1")], { snapshot: "full" }), /heading "Form"/);
+  });
+
+  test("a failure names its step, and a malformed step keeps all from running", async () => {
+    const tab = await open(`<button onclick="this.append('+')">Add</button>`);
+    assert.match(await tab.run([click("button"), { do: "click" }]), /^invalid_argument: step 2: /);
+    assert.match(
+      await tab.run([click("button"), click("#no"), click("button")]),
+      /^no_match: step 2: .*"Add\+"/s,
+    );
+    assert.equal(await tab.read("button"), "Add+");
+  });
+
+  for (const [kind, start] of Object.entries({
+    "a fetch": `fetch("/slow", { method: "POST" }).then(leave)`,
+    "a fetch through a saved reference": `saved("/slow").then(leave)`,
+    "a timer": `setTimeout(leave, 300)`,
+  })) {
+    test(`the step after ${kind} and a load meets the new page`, async () => {
+      const tab =
+        await open(`<button id=go>Go</button><button id=mark onclick="this.append(location.search)">At</button>
+        <script>const saved = fetch.bind(window), leave = () => location = "?new"; go.onclick = () => ${start}</script>`);
+      const told = await tab.run([click("#go"), click("#mark")]);
+      assert.match(told, /^step 1: the tab went to .*\?new\n.*button "At\?new"/s);
+    });
+  }
+
+  test("wait_for lasts across a load", async () => {
+    const tab =
+      await open(`<button onclick="fetch('/slow').then(() => location = '?done')">Go</button><p id=out></p>
+      <script>onload = () => { if (location.search) out.textContent = "Saved" }</script>`);
+    await tab.call("browser_click", { selector: "button" });
+    assert.equal((await tab.call("browser_wait_for", { text: "Saved" })).value, true);
+  });
+
+  test("history goes back and forward, also within a page, and reloads", async () => {
+    const second = world.site.page(
+      `<button onclick="history.pushState(0, '', '?pushed'); this.append('!')">B</button>`,
+    );
+    const tab = await open(`<a href="${second}">A</a>`);
+    const go = (action) => tab.call("browser_history", { action });
+    await tab.run([click("a"), click("button")]);
+    assert.deepEqual(await go("back"), { tabId: tab.id, url: second, notices: [] });
+    assert.equal(await tab.read("button"), "B!");
+    assert.equal((await go("reload")).url, second);
+    assert.equal(await tab.read("button"), "B");
+    assert.deepEqual((await go("back")).notices, []);
+    assert.equal(await tab.read("a"), "A");
+    assert.match(await tab.run([{ do: "history", action: "forward" }]), /^step 1: http.*button "B"/s);
+  });
+
+  test("a background tab gets its frames and timers during a call, and its own functions back after it", async () => {
+    const tab = await open(`<button id=go>Go</button><p id=out></p><p id=own></p><script>
+      const names = ["setTimeout", "requestAnimationFrame", "fetch"], before = names.map((name) => window[name]);
+      go.onclick = async () => {
+        clearTimeout(setTimeout(() => out.remove(), 20));
+        for (let i = 0; i < 30; i++) await new Promise(requestAnimationFrame);
+        for (let i = 0; i < 30; i++) await new Promise((resolve) => setTimeout(resolve, 10));
+        let left = 30;
+        const id = setInterval((word) => --left || clearInterval(id) || (out.textContent = word), 10, "done");
+        out.textContent = document.visibilityState;
+      };
+      onhashchange = () => own.textContent = names.every((name, at) => window[name] === before[at]);
+    </script>`);
+    await tab.run([click("#go"), { do: "wait_for", text: "hidden", timeout: 15 }], { snapshot: "none" });
+    assert.equal((await tab.call("browser_wait_for", { text: "done", timeout: 15 })).value, true);
+    const { url } = (await world.call("browser_tabs")).tabs.find(({ id }) => id === tab.id);
+    await tab.call("browser_navigate", { url: `${url}#after` });
+    assert.equal(await tab.read("#own"), "true");
+  });
+});
