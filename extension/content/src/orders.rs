@@ -83,7 +83,6 @@ async fn carry_out(order: Order) {
             (outcome, Some(action))
         }
         _ => (work.await, None),
->>>>>>> 31584e8 (Run steps in one call, across page loads)
     };
     let (notices, aftermath) = action.as_ref().map(InFlight::take_news).unwrap_or_default();
     if let Ok(reply) = &mut outcome {
