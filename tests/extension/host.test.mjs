@@ -48,7 +48,7 @@ withUser("the host in the popup", (world) => {
     const token = world.headers.Authorization.replace("Bearer ", "");
     assert.ok(!(await popup.text()).includes(token));
     const { dombridge } = JSON.parse(await copy(popup, "Claude Desktop")).mcpServers;
-    assert.match(`${dombridge.command} ${dombridge.args}`, /dombridge stdio$/);
+    assert.match(`${dombridge.command} ${dombridge.args}`, /dombridge stdio,--tools,agent$/);
   });
 
   test("Stop and Start are remembered, and so are persistent grants and the log", async (t) => {

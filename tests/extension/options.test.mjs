@@ -13,7 +13,7 @@ const EXCLUDED = ".group .group:nth-child(3)";
 
 withUser("options page", (world) => {
   const focus = async (tab) => (await tab.call("dom_focus", { selector: "input" })).code ?? "allowed";
-  const expression = (options) => options.evaluate(() => document.querySelector("textarea").value);
+  const expression = (options) => options.evaluate(() => document.querySelector("[name=expression]").value);
   const operators = (options) =>
     options.evaluate(() => [...document.querySelectorAll("[aria-label=Operator]")].map(({ value }) => value));
   const saved = (options) => until(async () => (await options.text(".editor")) === null);
@@ -48,7 +48,8 @@ withUser("options page", (world) => {
     assert.equal(await options.text(".rule button"), null, "the built-in rule is fixed");
     await options.click("New rule");
     await options.type("Name", "Intranet");
-    await until(async () => (await operators(options)).join() === "AND,OR,NAND");
+    await options.click("Nested groups");
+    await until(async () => (await operators(options)).join() === "AND,OR,NOR");
     await options.type("Try an address", `${world.site.origin}/docs`);
     await options.sees("No match", ".verdict");
     await options.click("Add condition", ALLOWED);
@@ -59,7 +60,7 @@ withUser("options page", (world) => {
     await options.type("css:input", "*/admin*", EXCLUDED);
     await until(async () => (await expression(options)) === '(host("127.0.0.1")) AND NOT (glob("*/admin*"))');
     await options.click("Interact");
-    await options.portray("options-editor");
+    await options.portray("options-groups");
     await options.click("Save");
     await saved(options);
 
@@ -73,7 +74,8 @@ withUser("options page", (world) => {
     const tab = await world.user.open(world.site.page(PAGE));
     const options = await world.user.options();
     await options.click("New rule");
-    await options.type("css:textarea", 'scheme("http") and not (host("a.test") or host("b.test"))');
+    await options.click("Nested groups");
+    await options.type("css:[name=expression]", 'scheme("http") and not (host("a.test") or host("b.test"))');
     await until(async () => (await operators(options)).join() === "AND,NOR");
     await options.click("Add group");
     await options.click("NAND", ".group .group:last-child");
@@ -83,7 +85,7 @@ withUser("options page", (world) => {
     await saved(options);
 
     await options.click("Edit");
-    await options.type("css:textarea", 'host("a.test") AND port("80")');
+    await options.type("css:[name=expression]", 'host("a.test") AND port("80")');
     await options.click("Save");
     await options.sees("at character 20", ".editor [role=alert]");
     assert.equal(await focus(tab), "allowed");

@@ -9,8 +9,6 @@ pub mod expression;
 mod grants;
 pub mod rule_file;
 mod rules;
-#[cfg(feature = "schema")]
-mod schema;
 
 pub use address::Address;
 pub use consent::{AccessRequest, Ask, Subject, Verdict};

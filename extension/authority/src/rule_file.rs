@@ -35,6 +35,9 @@ pub fn import(bytes: &[u8]) -> Result<Vec<Rule>, RuleFault> {
         return Err(RuleFault("This file is not UTF-8 text. Save it as UTF-8.".into()));
     }
     read(&serde_json::from_str(&text).map_err(|cause| {
+        if cause.is_eof() {
+            return RuleFault("This file is empty or cut off. Export the rules again.".into());
+        }
         let (line, column) = (cause.line(), cause.column());
         RuleFault(format!(
             "This file stops being JSON at line {line}, column {column}. Check the commas, quotes and brackets \

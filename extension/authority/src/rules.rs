@@ -10,6 +10,7 @@ const MAX_RULES: usize = 1000;
 
 /// Standing access to every address that the expression matches.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 // A misspelt `client` or `mode` would otherwise widen access.
 #[serde(deny_unknown_fields)]
 pub struct Rule {

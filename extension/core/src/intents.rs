@@ -1,6 +1,7 @@
 //! What the user does in the popup and on the options page. An error is a sentence to show them.
 
 use dombridge_authority::audit::{Details, Event};
+use dombridge_authority::expression::{Fault, Sites};
 use dombridge_authority::{Address, Expression, Rule, built_in, rule_file};
 use dombridge_messages::document::ToDocument;
 use dombridge_messages::view::{Draft, Inspection, Intent};
@@ -86,16 +87,23 @@ async fn rules_changed(core: &Core) {
 }
 
 fn inspect(draft: Draft, url: &str) -> Inspection {
-    let text = match draft {
-        Draft::Text(text) => text,
-        Draft::Tree(tree) => tree.to_string(),
+    let (text, problem) = match draft {
+        Draft::Text(text) => (text, None),
+        Draft::Tree(tree) => (tree.to_string(), None),
+        Draft::Sites(sites) => (sites.tree().to_string(), sites.problem()),
     };
     match text.parse::<Expression>() {
         Ok(expression) => {
             let matches = typed_address(url).map(|address| expression.matches(&address));
-            Inspection { text, tree: Some(expression.tree()), matches, fault: None }
+            let (tree, warnings) = (expression.tree(), expression.warnings());
+            let sites = Sites::of(&tree);
+            let summary = sites.as_ref().map(Sites::summary);
+            Inspection { text, tree: Some(tree), fault: None, sites, summary, warnings, matches }
         }
-        Err(fault) => Inspection { text, fault: Some(fault), ..Inspection::default() },
+        Err(fault) => {
+            let fault = Fault { problem: problem.unwrap_or(fault.problem), ..fault };
+            Inspection { text, fault: Some(fault), ..Inspection::default() }
+        }
     }
 }
 

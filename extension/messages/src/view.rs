@@ -1,7 +1,7 @@
 //! Messages between the background and a view: the popup or the options page. `cargo xtask generate` makes
 //! their TypeScript types.
 
-use dombridge_authority::expression::{Fault, Node};
+use dombridge_authority::expression::{Fault, Node, Sites};
 use dombridge_authority::{Rule, Terms};
 use serde::{Deserialize, Serialize};
 
@@ -60,9 +60,10 @@ pub enum Intent {
 pub enum Draft {
     Text(String),
     Tree(Node),
+    Sites(Sites),
 }
 
-/// A draft in both its forms, and its verdict on an address.
+/// A draft in all its forms, and its verdict on an address.
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Inspection {
@@ -71,6 +72,13 @@ pub struct Inspection {
     pub tree: Option<Node>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
+    /// Left out if two lists cannot say the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sites: Option<Sites>,
+    /// Those lists in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matches: Option<bool>,
 }

@@ -1,32 +1,37 @@
 /** @jsxImportSource preact */
 import { useRef, useState } from "preact/hooks";
-import { type Group, type Inspection, type Rule, send, useAnswer } from "../shared/background.ts";
+import { type Draft, type Inspection, type Rule, send, useAnswer } from "../shared/background.ts";
 import { Alert, CapabilityChoice, ModeChoice, useAttempt } from "../shared/parts.tsx";
 import { ALL_CAPABILITIES } from "../shared/words.ts";
-import { GroupEditor } from "./tree.tsx";
+import { isSites, Reach } from "./reach.tsx";
 
-/** The tree and the text show one expression. The one that the user changed last is the draft. */
 export function RuleEditor(props: { rule: Rule; onClose(): void }) {
   const [rule, setRule] = useState(props.rule);
-  const [draft, setDraft] = useState<string | Group>(rule.expression);
+  const [edited, setEdited] = useState<Draft>();
   const [url, setUrl] = useState("");
-  const seen = useAnswer<Inspection>({ kind: "inspect", draft, url }) ?? { text: rule.expression };
+  const saved = useAnswer<Inspection>({ kind: "inspect", draft: props.rule.expression, url: "" });
+  const draft = edited ?? saved?.sites ?? props.rule.expression;
+  const seen = useAnswer<Inspection>({ kind: "inspect", draft, url });
   const [failure, attempt] = useAttempt();
   const textBox = useRef<HTMLTextAreaElement>(null);
-  const isText = typeof draft === "string";
-  // While the text has a fault, the last good tree stays in view.
-  const lastTree = useRef<Group>(undefined);
-  lastTree.current = isText ? (seen.tree ?? lastTree.current) : draft;
-  const tree = lastTree.current;
+  if (!saved || !seen) return null;
+
+  function edit(changed: Draft) {
+    setEdited(changed);
+    // The last refusal was about another draft.
+    attempt(Promise.resolve());
+  }
 
   async function save() {
-    const { text, fault } = await send<Inspection>({ kind: "inspect", draft, url });
+    const { text, fault, sites } = await send<Inspection>({ kind: "inspect", draft, url });
+    if (fault && isSites(draft)) throw new Error(`${fault.problem}.`);
+    if (sites?.allowed === "") throw new Error("Name at least one site.");
     if (fault) {
       const index = [...text].slice(0, fault.position - 1).join("").length;
       textBox.current?.focus();
       textBox.current?.setSelectionRange(index, index + 1);
     }
-    await send({ kind: "save_rule", rule: { ...rule, expression: text } });
+    await send({ kind: "save_rule", rule: edited === undefined ? rule : { ...rule, expression: text } });
     props.onClose();
   }
 
@@ -56,25 +61,7 @@ export function RuleEditor(props: { rule: Rule; onClose(): void }) {
           />
         </label>
       </div>
-      <fieldset disabled={isText && Boolean(seen.fault)}>
-        <legend>On pages whose address fits</legend>
-        {tree && <GroupEditor group={tree} onChange={setDraft} />}
-      </fieldset>
-      <label class="field">
-        The same as text
-        <textarea
-          ref={textBox}
-          name="expression"
-          rows={2}
-          spellcheck={false}
-          aria-invalid={Boolean(seen.fault)}
-          value={isText ? draft : seen.text}
-          onInput={(event) => setDraft(event.currentTarget.value)}
-        />
-        <output class="no">
-          {seen.fault && `At character ${seen.fault.position}: ${seen.fault.problem}.`}
-        </output>
-      </label>
+      <Reach draft={draft} seen={seen} onChange={edit} textBox={textBox} />
       <label class="field">
         Try an address
         <span class="row">

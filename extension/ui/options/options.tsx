@@ -1,7 +1,7 @@
 /** @jsxImportSource preact */
 import { render } from "preact";
 import { useBackground } from "../shared/background.ts";
-import { Alert, Brand, ScriptReminder } from "../shared/parts.tsx";
+import { Alert, Brand, PermissionReminders } from "../shared/parts.tsx";
 import { AuditLog } from "./audit.tsx";
 import { Rules } from "./rules.tsx";
 import { TryAddress } from "./try-address.tsx";
@@ -19,7 +19,7 @@ function Options() {
           {state.unread.map((unread) => (
             <UnreadNote key={unread.id} unread={unread} />
           ))}
-          <ScriptReminder state={state} />
+          <PermissionReminders state={state} />
           <Rules state={state} />
           <TryAddress state={state} />
           <AuditLog state={state} />

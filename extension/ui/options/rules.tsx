@@ -1,19 +1,19 @@
 /** @jsxImportSource preact */
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { type Rule, type State, send } from "../shared/background.ts";
+import { type Inspection, type Rule, type State, send, useAnswer } from "../shared/background.ts";
 import { Alert, Chips, useAttempt } from "../shared/parts.tsx";
 import { download } from "./download.ts";
 import { RuleEditor } from "./editor.tsx";
+import { Warnings } from "./reach.tsx";
 
 const MAX_IMPORT_BYTES = 5_000_000;
 
-/** Its expression reads as AND(OR, NAND), with both groups empty. */
 const NEW_RULE: Rule = {
   id: "",
   name: "",
   enabled: true,
-  expression: "FALSE AND TRUE",
+  expression: "FALSE",
   capabilities: ["READ"],
   mode: "loose",
 };
@@ -127,6 +127,7 @@ export function Rules({ state }: { state: State }) {
 }
 
 function RuleCard({ rule, children }: { rule: Rule; children: ComponentChildren }) {
+  const seen = useAnswer<Inspection>({ kind: "inspect", draft: rule.expression, url: "" });
   return (
     <article class={`card rule row ${rule.enabled ? "" : "off"}`}>
       <div class="grow">
@@ -134,7 +135,10 @@ function RuleCard({ rule, children }: { rule: Rule; children: ComponentChildren 
           <bdi>{rule.name}</bdi> <Chips {...rule} />
           {rule.client && <span class="chip plain">only {rule.client}</span>}
         </h3>
-        <code>{rule.expression}</code>
+        <p class="muted">
+          {seen && (seen.summary ? `Covers ${seen.summary}.` : <code>{rule.expression}</code>)}
+        </p>
+        <Warnings of={seen} />
       </div>
       {children}
     </article>

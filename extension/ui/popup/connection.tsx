@@ -3,15 +3,18 @@ import { useState } from "preact/hooks";
 import type { Endpoint } from "../shared/background.ts";
 import { Alert, useAttempt } from "../shared/parts.tsx";
 
+/** The short list of tools, which leaves a model the most room. */
+const TOOLS = "agent";
+
 const json = (value: object) => JSON.stringify(value, null, 2);
 const http = ({ url, token }: Endpoint) => ({ url, headers: { Authorization: `Bearer ${token}` } });
 
 const SNIPPETS: Record<string, (endpoint: Endpoint) => string> = {
-  "Any HTTP client": (endpoint) => json(http(endpoint)),
+  "Any HTTP client": (endpoint) => json({ type: "http", ...http(endpoint) }),
   "Claude Code": ({ url, token }) =>
-    `claude mcp add --transport http dombridge ${url} --header "Authorization: Bearer ${token}"`,
+    `claude mcp add --scope user --transport http dombridge "${url}" --header "Authorization: Bearer ${token}"`,
   "Claude Desktop, or any stdio client": ({ executable }) =>
-    json({ mcpServers: { dombridge: { command: executable, args: ["stdio"] } } }),
+    json({ mcpServers: { dombridge: { command: executable, args: ["stdio", "--tools", TOOLS] } } }),
   "Codex (config.toml)": ({ url, token }) =>
     `[mcp_servers.dombridge]\nurl = "${url}"\nhttp_headers = { Authorization = "Bearer ${token}" }`,
   "Cursor (mcp.json)": (endpoint) => json({ mcpServers: { dombridge: http(endpoint) } }),
@@ -22,7 +25,9 @@ export function Connection({ endpoint }: { endpoint: Endpoint }) {
   const [client, setClient] = useState(Object.keys(SNIPPETS)[0]);
   const [copied, setCopied] = useState("");
   const [failure, attempt] = useAttempt();
-  const snippet = SNIPPETS[client](endpoint);
+  const withToken = (token: string) =>
+    SNIPPETS[client]({ ...endpoint, url: `${endpoint.url}?tools=${TOOLS}`, token });
+  const snippet = withToken(endpoint.token);
   return (
     <details>
       <summary>Connect a client</summary>
@@ -39,7 +44,7 @@ export function Connection({ endpoint }: { endpoint: Endpoint }) {
           {copied === snippet ? "Copied" : "Copy"}
         </button>
       </div>
-      <pre>{SNIPPETS[client]({ ...endpoint, token: "••••••••" })}</pre>
+      <pre>{withToken("••••••••")}</pre>
       <Alert text={failure} />
       <p class="muted">
         The copy has the real token. To keep clients apart, give each its own:{" "}

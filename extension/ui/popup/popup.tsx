@@ -1,7 +1,7 @@
 /** @jsxImportSource preact */
 import { render } from "preact";
 import { type Access, type HostStatus, send, useBackground } from "../shared/background.ts";
-import { Alert, Brand, Chips, ScriptReminder } from "../shared/parts.tsx";
+import { Alert, Brand, Chips, PermissionReminders } from "../shared/parts.tsx";
 import { LIFETIMES } from "../shared/words.ts";
 import { Connection } from "./connection.tsx";
 import { RequestCard } from "./request.tsx";
@@ -44,7 +44,7 @@ function Popup() {
         {requests.map((request) => (
           <RequestCard key={request.id} request={request} />
         ))}
-        <ScriptReminder state={state} onAsk={() => window.close()} />
+        <PermissionReminders state={state} onAsk={() => window.close()} />
         <section>
           <h2>Access</h2>
           <ul class="grants">

@@ -5,9 +5,9 @@ import {
   Alert,
   CapabilityChoice,
   ModeChoice,
-  requestScripts,
+  USER_SCRIPTS,
   useAttempt,
-  useScriptPermission,
+  usePermission,
 } from "../shared/parts.tsx";
 import { LIFETIMES } from "../shared/words.ts";
 import { Site } from "./site.tsx";
@@ -20,13 +20,14 @@ export function RequestCard({ request }: { request: Access }) {
     mode: request.mode,
   });
   const [failure, attempt] = useAttempt();
-  const mayRunScripts = useScriptPermission();
+  const mayRunScripts = usePermission(USER_SCRIPTS);
 
   function allow(event: MouseEvent) {
     // The second click of a double click would land on the next request.
     if (event.detail > 1) return;
     const mustAsk = terms.capabilities.includes("SCRIPT") && !mayRunScripts;
-    if (mustAsk) requestScripts();
+    // Firefox takes this request only straight from a click.
+    if (mustAsk) browser.permissions.request(USER_SCRIPTS);
     // Firefox's own prompt would lie behind the popup.
     attempt(send({ kind: "approve", id: request.id, terms }).then(() => mustAsk && window.close()));
   }
@@ -57,10 +58,16 @@ export function RequestCard({ request }: { request: Access }) {
   );
 }
 
+function reachOf({ frame, origin }: Access, lifetime: Lifetime): string {
+  if (frame && lifetime === "tab_session")
+    return "Survives navigation: it covers such frames on every page of this tab, until it closes.";
+  const host = lifetime === "persistent" && URL.parse(origin ?? "")?.hostname;
+  return host ? LIFETIMES.persistent[1].replace("this host", () => host) : LIFETIMES[lifetime][1];
+}
+
 function TermsChoice(props: { request: Access; terms: Terms; onChange(terms: Terms): void }) {
   const { request, terms, onChange } = props;
   const changesPage = request.capabilities.some((each) => each === "INTERACT" || each === "WRITE");
-  const frameNote = "Survives navigation: it covers such frames on every page of this tab, until it closes.";
   return (
     <>
       <CapabilityChoice
@@ -94,9 +101,7 @@ function TermsChoice(props: { request: Access; terms: Terms; onChange(terms: Ter
             </label>
           ))}
         </div>
-        <p class="muted">
-          {request.frame && terms.lifetime === "tab_session" ? frameNote : LIFETIMES[terms.lifetime][1]}
-        </p>
+        <p class="muted reach">{reachOf(request, terms.lifetime)}</p>
       </fieldset>
     </>
   );

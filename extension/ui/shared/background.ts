@@ -6,7 +6,6 @@ export type * from "./messages.ts";
 export type { AccessRecord as Access, GrantMode as Mode, Overview as State } from "./messages.ts";
 export type Endpoint = Extract<HostStatus, { state: "listening" }>;
 export type Group = Extract<Node, { children: unknown }>;
-export type Condition = Exclude<Node, Group>;
 /** The root of a tree is always a group. */
 export type Inspection = Omit<AnyInspection, "tree"> & { tree?: Group };
 

@@ -64,6 +64,7 @@ export type Lifetime = "once" | "document" | "tab_session" | "persistent";
 /** From the narrower to the wider. */
 export type GrantMode = "strict" | "loose";
 
+/** Standing access to every address that the expression matches. */
 export type Rule = {
   id: string;
   name: string;
@@ -71,24 +72,35 @@ export type Rule = {
   expression: string;
   capabilities: Array<Capability>;
   mode: GrantMode;
+  /** Without one, the rule holds for every client. */
   client?: string;
+  /** An approval made it and nobody has edited it, so it holds nothing that the user wrote. */
   fromApproval?: boolean;
 };
 
 /** An expression that is being edited, in whichever form the user has changed. */
-export type Draft = string | Node;
+export type Draft = string | Node | Sites;
 
+/** An expression as the visual editor shows it. `C` is how a condition is held. */
 export type Node = {
   operator: Operator;
   children: Array<Node>;
-} | {
+} | Condition;
+
+export type Operator = "AND" | "OR" | "NAND" | "NOR";
+
+export type Condition = {
   predicate: Predicate;
   value: string;
 };
 
-export type Operator = "AND" | "OR" | "NAND" | "NOR";
-
 export type Predicate = "host" | "glob" | "regex" | "scheme";
+
+/** Two lists, as typed. White space or commas part their entries. */
+export type Sites = {
+  allowed: string;
+  except: string;
+};
 
 /** All that a view shows. The background sends it anew after each change. */
 export type Overview = {
@@ -146,16 +158,23 @@ export type AccessRecord = {
   mode: GrantMode;
 };
 
-/** A draft in both its forms, and its verdict on an address. */
+/** A draft in all its forms, and its verdict on an address. */
 export type Inspection = {
   text: string;
   tree?: Node;
   fault?: Fault;
+  /** Left out if two lists cannot say the same. */
+  sites?: Sites;
+  /** Those lists in words. */
+  summary?: string;
+  warnings: Array<string>;
   matches?: boolean;
 };
 
+/** Why an expression was refused. */
 export type Fault = {
   problem: string;
+  /** Counts characters from 1. */
   position: number;
 };
 

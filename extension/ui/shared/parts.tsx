@@ -91,38 +91,57 @@ export function useAttempt(): [string, (step: Promise<unknown>) => void] {
   return [failure, attempt];
 }
 
-const USER_SCRIPTS = { permissions: ["userScripts"] } as browser.permissions.Permissions;
+type Permissions = browser.permissions.Permissions;
+export const USER_SCRIPTS = { permissions: ["userScripts"] } as Permissions;
+const ALL_SITES: Permissions = { origins: ["<all_urls>"] };
 
-/** Firefox takes this request only straight from a click. */
-export function requestScripts(): Promise<boolean> {
-  return browser.permissions.request(USER_SCRIPTS);
-}
-
-export function useScriptPermission(): boolean {
+export function usePermission(permissions: Permissions): boolean {
   const [permitted, setPermitted] = useState(true);
   useEffect(() => {
-    const check = () => browser.permissions.contains(USER_SCRIPTS).then(setPermitted);
-    browser.permissions.onAdded.addListener(check);
-    browser.permissions.onRemoved.addListener(check);
+    const check = () => browser.permissions.contains(permissions).then(setPermitted);
+    const events = [browser.permissions.onAdded, browser.permissions.onRemoved];
+    for (const event of events) event.addListener(check);
     check();
-  }, []);
+    return () => {
+      for (const event of events) event.removeListener(check);
+    };
+  }, [permissions]);
   return permitted;
 }
 
-export function ScriptReminder({ state, onAsk }: { state: State; onAsk?(): void }) {
+/** Offers to ask Firefox for what the extension lacks. */
+export function PermissionReminders({ state, onAsk }: { state: State; onAsk?(): void }) {
   const rules = [...state.rules, ...state.managedRules].filter((rule) => rule.enabled);
-  const isWanted = [...state.grants, ...rules].some(({ capabilities }) => capabilities.includes("SCRIPT"));
-  if (useScriptPermission() || !isWanted) return null;
-  function ask() {
-    requestScripts();
-    onAsk?.();
-  }
+  const wantsScripts = [...state.grants, ...rules].some(({ capabilities }) =>
+    capabilities.includes("SCRIPT"),
+  );
+  const [hasSites, hasScripts] = [usePermission(ALL_SITES), usePermission(USER_SCRIPTS)];
+  const reminder = (permissions: Permissions, kind: string, text: string) => {
+    // Firefox takes this request only straight from a click.
+    function ask() {
+      browser.permissions.request(permissions);
+      onAsk?.();
+    }
+    return (
+      <p class={`${kind} row`}>
+        <span class="grow">{text}</span>
+        <button type="button" onClick={ask}>
+          Ask Firefox
+        </button>
+      </p>
+    );
+  };
   return (
-    <p class="note row">
-      <span class="grow">Script access also needs a permission from Firefox.</span>
-      <button type="button" onClick={ask}>
-        Ask Firefox
-      </button>
-    </p>
+    <>
+      {!hasSites &&
+        reminder(
+          ALL_SITES,
+          "alert",
+          "Firefox does not let dombridge into sites yet, so clients cannot work there.",
+        )}
+      {wantsScripts &&
+        !hasScripts &&
+        reminder(USER_SCRIPTS, "note", "Script access also needs a permission from Firefox.")}
+    </>
   );
 }

@@ -17,7 +17,10 @@ export const LIFETIMES: Record<Lifetime, [name: string, meaning: string]> = {
     "This tab",
     "Survives navigation: it covers every site that this tab goes to, until it closes.",
   ],
-  persistent: ["Always", "On this host, in every tab, until you revoke it."],
+  persistent: [
+    "Always",
+    "All pages of this host, on every port, with http and https, in every tab, until you revoke it.",
+  ],
 };
 
 export const STRICT = "Only inside sandbox areas (strict mode)";

@@ -14,6 +14,7 @@ const MAX_COMPILED_BYTES: usize = 512 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Predicate {
     Host,
     Glob,
@@ -35,6 +36,7 @@ impl Predicate {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Condition {
     pub predicate: Predicate,
     pub value: String,
@@ -49,14 +51,34 @@ impl fmt::Display for Condition {
 #[derive(Clone, Debug)]
 pub(super) struct Matcher {
     pub source: Condition,
-    test: Test,
+    pub test: Test,
 }
 
 #[derive(Clone, Debug)]
-enum Test {
-    Host { name: String, subdomains: bool },
+pub(super) enum Test {
+    Host(Hosts),
     Scheme(String),
-    Pattern(Regex),
+    /// With the hosts outside of which it matches nothing, if they are known.
+    Pattern(Regex, Option<Hosts>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Hosts {
+    pub name: String,
+    subdomains: bool,
+}
+
+impl Hosts {
+    /// `None` if it has a wildcard other than a leading `*.`.
+    fn written(pattern: &str) -> Option<Self> {
+        let (name, subdomains) = pattern.strip_prefix("*.").map_or((pattern, false), |name| (name, true));
+        (!name.contains(glob::WILDCARDS)).then(|| Self { name: name.to_owned(), subdomains })
+    }
+
+    pub fn covers(&self, host: &str) -> bool {
+        let rest = host.strip_suffix(self.name.as_str());
+        rest.is_some_and(|rest| rest.is_empty() || (self.subdomains && rest.ends_with('.')))
+    }
 }
 
 impl Matcher {
@@ -68,35 +90,33 @@ impl Matcher {
         let test = match source.predicate {
             Predicate::Host => host(value.trim())?,
             Predicate::Scheme => scheme(value.trim())?,
-            Predicate::Glob => Test::Pattern(compile(&glob::to_regex(value.trim())?)?),
-            Predicate::Regex => Test::Pattern(regex(value)?),
+            Predicate::Glob => {
+                let (regex, host) = glob::to_regex(value.trim())?;
+                Test::Pattern(compile(&regex)?, host.as_deref().and_then(Hosts::written))
+            }
+            Predicate::Regex => Test::Pattern(regex(value)?, None),
         };
         Ok(Self { source, test })
     }
 
     pub fn matches(&self, address: &Address) -> bool {
         match &self.test {
-            Test::Host { name, subdomains } => address
-                .host()
-                .strip_suffix(name.as_str())
-                .is_some_and(|rest| rest.is_empty() || (*subdomains && rest.ends_with('.'))),
+            Test::Host(hosts) => hosts.covers(address.host()),
             Test::Scheme(scheme) => address.scheme() == scheme,
-            Test::Pattern(pattern) => pattern.is_match(address.as_str()),
+            Test::Pattern(pattern, _) => pattern.is_match(address.as_str()),
         }
     }
 }
 
 /// A value that could never match is refused: as an exclusion it would silently exclude nothing.
 fn host(value: &str) -> Result<Test, String> {
-    let value = value.strip_suffix('.').unwrap_or(value);
-    let (name, subdomains) = value.strip_prefix("*.").map_or((value, false), |name| (name, true));
-    match Host::parse(name).or_else(|_| Host::parse(&format!("[{name}]"))) {
-        Ok(host) if !name.contains('*') => Ok(Test::Host { name: host.to_string(), subdomains }),
-        _ => {
-            Err("host takes a name such as example.com or *.example.com; use glob for a port or a path"
-                .into())
-        }
-    }
+    let canonical = |Hosts { name, subdomains }| {
+        let host = Host::parse(&name).or_else(|_| Host::parse(&format!("[{name}]"))).ok()?;
+        Some(Test::Host(Hosts { name: host.to_string(), subdomains }))
+    };
+    Hosts::written(value.strip_suffix('.').unwrap_or(value)).and_then(canonical).ok_or_else(|| {
+        "host takes a name such as example.com or *.example.com; use glob for a port or a path".into()
+    })
 }
 
 fn scheme(value: &str) -> Result<Test, String> {

@@ -7,7 +7,7 @@ use url::Host;
 
 use crate::address::normalize_escapes;
 
-const WILDCARDS: [char; 2] = ['*', '?'];
+pub const WILDCARDS: [char; 2] = ['*', '?'];
 const ANY: &str = ".";
 const ANY_IN_HOST: &str = "[^/?]";
 
@@ -22,7 +22,8 @@ pub fn is_scheme_char(char: char) -> bool {
     char.is_ascii_alphanumeric() || "+-.".contains(char)
 }
 
-pub fn to_regex(glob: &str) -> Result<String, String> {
+/// Also gives the host as the glob has it, if it has a whole one.
+pub fn to_regex(glob: &str) -> Result<(String, Option<String>), String> {
     if glob.contains('#') {
         return Err("an address is matched without its #fragment; leave that out".into());
     }
@@ -39,7 +40,7 @@ pub fn to_regex(glob: &str) -> Result<String, String> {
                         start it with *:// for a host, or with */ for a path"
                 .into());
         }
-        None => return Ok(format!("^{}$", path(glob))),
+        None => return Ok((format!("^{}$", path(glob)), None)),
     };
     // A final `*`, as in `https://*`, stands for the path too.
     let (site, rest) = rest.split_at(rest.find('/').unwrap_or_else(|| rest.trim_end_matches('*').len()));
@@ -58,7 +59,8 @@ pub fn to_regex(glob: &str) -> Result<String, String> {
     let site = site.to_lowercase();
     // Before a final `*`, the host may be only the start of one.
     let site = if rest.starts_with('/') { whole_site(&scheme, &site)? } else { ascii_labels(&site)? };
-    Ok(format!("^{}{}$", translate(&format!("{scheme}://{site}"), ANY_IN_HOST), path(rest)))
+    let host = rest.starts_with('/').then(|| split_port(&site).0.to_owned());
+    Ok((format!("^{}{}$", translate(&format!("{scheme}://{site}"), ANY_IN_HOST), path(rest)), host))
 }
 
 fn starts_with_host(glob: &str) -> bool {
@@ -75,8 +77,13 @@ fn may_name_a_host(glob: &str) -> bool {
     after_wildcard.is_some_and(|(_, rest)| rest.contains(|char| !matches!(char, '*' | '?' | ':')))
 }
 
+/// The port keeps its colon.
+pub fn split_port(site: &str) -> (&str, &str) {
+    site.split_at(site.rfind(':').filter(|_| !site.ends_with(']')).unwrap_or(site.len()))
+}
+
 fn whole_site(scheme: &str, site: &str) -> Result<String, String> {
-    let (host, port) = site.split_at(site.rfind(':').filter(|_| !site.ends_with(']')).unwrap_or(site.len()));
+    let (host, port) = split_port(site);
     let is_implied = matches!((scheme, port), ("http", ":80") | ("https", ":443") | (_, ":"));
     let host = host.strip_suffix('.').unwrap_or(host);
     let host = if host.is_empty() || host.contains(WILDCARDS) {

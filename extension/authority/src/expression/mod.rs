@@ -1,14 +1,17 @@
 //! The rule language: `host`, `glob`, `regex` and `scheme`, joined by AND, OR and NOT.
 
 mod condition;
+mod exclusions;
 mod glob;
 mod parse;
+mod sites;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use condition::{Condition, Predicate};
 use serde::{Deserialize, Serialize};
+pub use sites::Sites;
 
 use crate::Address;
 
@@ -17,6 +20,7 @@ pub const MAX_CHARS: usize = 4096;
 /// Why an expression was refused.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[error("{problem} (at character {position})")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Fault {
     pub problem: String,
     /// Counts characters from 1.
@@ -26,6 +30,7 @@ pub struct Fault {
 /// An expression as the visual editor shows it. `C` is how a condition is held.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Node<C = Condition> {
     Group { operator: Operator, children: Vec<Node<C>> },
     Condition(C),
@@ -33,6 +38,7 @@ pub enum Node<C = Condition> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Operator {
     And,
     Or,
@@ -57,9 +63,13 @@ impl<C> Node<C> {
 }
 
 impl Node {
-    /// AND(OR, NAND): what to allow, and what to leave out of it.
     pub fn allowing(conditions: Vec<Self>) -> Self {
-        let parts = vec![Self::group(Operator::Or, conditions), Self::group(Operator::Nand, Vec::new())];
+        Self::allowing_except(conditions, Vec::new())
+    }
+
+    /// AND(OR, NOR): what to allow, and what to leave out of it.
+    fn allowing_except(allowed: Vec<Self>, except: Vec<Self>) -> Self {
+        let parts = vec![Self::group(Operator::Or, allowed), Self::group(Operator::Nor, except)];
         Self::group(Operator::And, parts)
     }
 
@@ -90,6 +100,13 @@ impl Node {
 
 impl fmt::Display for Node {
     fn fmt(&self, text: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // With nothing to leave out, what is allowed says it all. `Expression::tree` brings the rest back.
+        if let Self::Group { operator: Operator::And, children } = self
+            && let [allowed @ Self::Group { operator: Operator::Or, .. }, except] = &children[..]
+            && *except == Self::group(Operator::Nor, Vec::new())
+        {
+            return allowed.write(text, true);
+        }
         self.write(text, true)
     }
 }
@@ -111,12 +128,18 @@ impl Expression {
         verdict(&self.0, address)
     }
 
-    /// The root is always a group, so that the editor has somewhere to add to.
+    /// The root is always a group, so that the editor has somewhere to add to, and to leave out of.
     pub fn tree(&self) -> Node {
         match source(&self.0) {
             condition @ Node::Condition(_) => Node::allowing(vec![condition]),
+            Node::Group { operator: Operator::Or, children } => Node::allowing(children),
             group => group,
         }
+    }
+
+    /// A sentence for the user about each exclusion that can never apply.
+    pub fn warnings(&self) -> Vec<String> {
+        exclusions::warnings(&self.0)
     }
 }
 

@@ -56,7 +56,7 @@ impl Parser<'_> {
 
     fn operand(&mut self) -> Result<Node, Fault> {
         if self.take_word("true") {
-            return Ok(Node::group(Operator::Nand, Vec::new()));
+            return Ok(Node::group(Operator::Nor, Vec::new()));
         }
         if self.take_word("false") {
             return Ok(Node::group(Operator::Or, Vec::new()));
@@ -134,13 +134,14 @@ impl Parser<'_> {
     }
 }
 
+/// One exclusion, or none, makes a NOR, so that a second one in its group is left out too.
 fn negate(node: Node) -> Node {
     match node {
-        Node::Condition(_) => Node::group(Operator::Nand, vec![node]),
+        Node::Condition(_) => Node::group(Operator::Nor, vec![node]),
         Node::Group { operator, children } => {
             let opposite = match operator {
-                Operator::Or if children.len() > 1 => Operator::Nor,
-                Operator::And | Operator::Or => Operator::Nand,
+                Operator::Or => Operator::Nor,
+                Operator::And => Operator::Nand,
                 Operator::Nand => Operator::And,
                 Operator::Nor => Operator::Or,
             };
