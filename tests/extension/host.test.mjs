@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { connect } from "../support/mcp.mjs";
 import { until } from "../support/until.mjs";
+import { restartExtension } from "./support/restart.mjs";
 import { withUser } from "./support/user.mjs";
 
 withUser("the host in the popup", (world) => {
@@ -30,15 +31,6 @@ withUser("the host in the popup", (world) => {
     const client = await connect(JSON.parse(await copy(popup, "Any HTTP client")));
     t.after(() => client.close());
     return client;
-  }
-  /** The extension starts afresh, with nothing but its storage. */
-  async function restartExtension() {
-    await world.user.closePopup();
-    await world.user.run(async () => {
-      await (await AddonManager.getAddonByID("bridge@dombridge")).reload();
-      await WebExtensionPolicy.getByID("bridge@dombridge").readyPromise;
-    });
-    return world.user.popup();
   }
 
   test("the copied connection works, and the token is not on show", async (t) => {
@@ -68,9 +60,9 @@ withUser("the host in the popup", (world) => {
         () => true,
       ),
     );
-    await (await restartExtension()).sees("Stopped", "[role=status]");
+    await (await restartExtension(world.user)).sees("Stopped", "[role=status]");
     await press("Start", "Running");
-    await restartExtension();
+    await restartExtension(world.user);
     const client = await connectFromPopup(t);
     assert.deepEqual(
       (await client.call("browser_grants")).grants.map(({ lifetime }) => lifetime),
@@ -92,9 +84,9 @@ withUser("the host in the popup", (world) => {
     const audit = '{"version":2}';
     await press("Stop", "Stopped");
     // A reload drops the pending write of the log.
-    await restartExtension();
+    await restartExtension(world.user);
     await inStorage("set", { rules, audit });
-    await (await restartExtension()).sees("could not be read", "[role=alert]");
+    await (await restartExtension(world.user)).sees("could not be read", "[role=alert]");
     await press("Start", "Running");
     const options = await world.user.options();
     await options.sees("“Bad”", "[role=alert]");
@@ -150,7 +142,7 @@ withUser("the host in the popup", (world) => {
       client: "default",
     };
     await writeFile(path, JSON.stringify({ ...JSON.parse(await readFile(path)), data: { rules: [rule] } }));
-    const popup = await restartExtension();
+    const popup = await restartExtension(world.user);
     await popup.sees("From IT", ".grants li:last-child");
     assert.equal(await popup.text(".grants li:last-child button"), null);
     const client = await connectFromPopup(t);

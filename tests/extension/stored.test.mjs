@@ -8,6 +8,7 @@ import { connect } from "../support/mcp.mjs";
 import { ROOT } from "../support/site.mjs";
 import { put } from "../support/system.mjs";
 import { until } from "../support/until.mjs";
+import { restartExtension } from "./support/restart.mjs";
 import { tabHandle } from "./support/tabs.mjs";
 import { withUser } from "./support/user.mjs";
 
@@ -38,14 +39,6 @@ withUser(
       const send = (json) => window.browser.runtime.sendMessage(window.JSON.parse(json)).then(JSON.stringify);
       return JSON.parse(await inExtension(send, JSON.stringify({ intent: { kind } }))).Ok;
     };
-    async function restartExtension() {
-      await world.user.closePopup();
-      await world.user.run(async () => {
-        await (await AddonManager.getAddonByID("bridge@dombridge")).reload();
-        await WebExtensionPolicy.getByID("bridge@dombridge").readyPromise;
-      });
-      return world.user.popup();
-    }
 
     test("every rule and log entry is there, and each token has its access", async (t) => {
       const { id: tabId } = await world.user.open(
@@ -54,7 +47,7 @@ withUser(
       // Stopped and restarted, the extension has nothing left to write over what follows.
       await (await world.user.popup()).click("Stop");
       await (await world.user.popup()).sees("Stopped", "[role=status]");
-      await restartExtension();
+      await restartExtension(world.user);
       await inExtension(
         async (json) => {
           await window.browser.storage.local.clear();
@@ -68,7 +61,7 @@ withUser(
       );
       const port = Number(new URL(world.url).port);
       await put(join(world.home, ".config/dombridge/config.json"), JSON.stringify({ ...CONFIG, port }));
-      const popup = await restartExtension();
+      const popup = await restartExtension(world.user);
       await popup.sees("Running", "[role=status]");
       assert.equal(await popup.text("[role=alert]"), null);
 
