@@ -1,8 +1,8 @@
 //! `dombridge firefox`: a throwaway Firefox with the extension and the host, for trying and for testing.
 
 mod bidi;
+mod launch;
 mod options;
-mod process;
 mod scratch;
 
 use std::time::Duration;
@@ -11,9 +11,9 @@ use anyhow::{Context, Result, bail, ensure};
 use dombridge_client::{Connection, DEFAULT_CLIENT, Endpoint};
 
 pub use options::Options;
-pub use process::Firefox;
 
 use crate::install::browser;
+use crate::install::process::poll;
 use crate::{output, signals};
 use bidi::Session;
 use scratch::Scratch;
@@ -29,7 +29,7 @@ pub async fn run(options: Options) -> Result<()> {
     let program = browser::asked_for(None)?.map_or_else(|| browser::usual(None), Ok)?;
     options.check_port()?;
     let scratch = Scratch::create(&options)?;
-    let mut firefox = Firefox::start(&program, &scratch, options.headless)?;
+    let mut firefox = launch::start(&program, &scratch, options.headless)?;
     let mut ready = false;
     let serving = async {
         let endpoint = tokio::time::timeout(START_LIMIT, prepare(&scratch, &options)).await.ok().context(
@@ -75,13 +75,4 @@ async fn answering(scratch: &Scratch) -> Option<Endpoint> {
     let endpoint = Endpoint::configured(&scratch.config(), DEFAULT_CLIENT).ok()?;
     Connection::new(endpoint.clone()).ok()?.count_tabs().await.ok()?;
     Some(endpoint)
-}
-
-pub async fn poll<T>(attempt: impl AsyncFn() -> Option<T>) -> T {
-    loop {
-        if let Some(found) = attempt().await {
-            return found;
-        }
-        tokio::time::sleep(Duration::from_millis(25)).await;
-    }
 }

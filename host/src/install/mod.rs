@@ -8,6 +8,7 @@ mod installation;
 pub mod manifests;
 mod places;
 mod preferences;
+pub mod process;
 pub mod profiles;
 pub mod registration;
 mod removal;

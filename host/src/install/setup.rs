@@ -10,9 +10,9 @@ use serde_json::json;
 use super::addon::Xpi;
 use super::browser::{self, Browser};
 use super::places::Places;
+use super::process::{Firefox, poll};
 use super::profiles::{self, Profile};
 use super::{ff_mcp, registration};
-use crate::firefox::{Firefox, poll};
 use crate::{output, tokens};
 
 #[derive(clap::Args)]

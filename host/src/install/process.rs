@@ -1,13 +1,10 @@
 //! The Firefox process and all that it starts.
 
-use std::fs::File;
-use std::path::Path;
 use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tokio::process::{Child, Command};
-
-use super::scratch::Scratch;
 
 pub struct Firefox {
     child: Child,
@@ -17,30 +14,6 @@ pub struct Firefox {
 }
 
 impl Firefox {
-    pub fn start(program: &Path, scratch: &Scratch, headless: bool) -> Result<Self> {
-        let mut command = Command::new(program);
-        command.args(["--new-instance", "--remote-debugging-port", "0", "--profile"]).arg(scratch.profile());
-        command.args(headless.then_some("--headless"));
-        // The host's log comes out through Firefox.
-        if std::env::var_os("RUST_LOG").is_some() {
-            command.stdout(std::io::stderr());
-        } else {
-            let log = File::create(scratch.log())?;
-            command.stdout(log.try_clone()?).stderr(log);
-        }
-        // CFFIXED_USER_HOME is HOME to macOS.
-        command.envs(["HOME", "CFFIXED_USER_HOME", "TMPDIR"].map(|name| (name, scratch.home())));
-        for kind in ["CONFIG", "CACHE", "DATA", "STATE"] {
-            command.env_remove(format!("XDG_{kind}_HOME"));
-        }
-        // X11's credentials stay in the real home.
-        if let (None, Some(home)) = (std::env::var_os("XAUTHORITY"), std::env::home_dir()) {
-            command.env("XAUTHORITY", home.join(".Xauthority"));
-        }
-        command.env("MOZ_CRASHREPORTER_DISABLE", "1");
-        Self::spawn(command)
-    }
-
     pub fn spawn(mut command: Command) -> Result<Self> {
         #[cfg(unix)]
         command.process_group(0);
@@ -68,8 +41,17 @@ impl Firefox {
         #[cfg(unix)]
         if let Some(group) = self.group {
             // Bounded, since a container without an init never reaps the dead.
-            let gone = super::poll(async || rustix::process::test_kill_process_group(group).err());
-            tokio::time::timeout(std::time::Duration::from_secs(1), gone).await.ok();
+            let gone = poll(async || rustix::process::test_kill_process_group(group).err());
+            tokio::time::timeout(Duration::from_secs(1), gone).await.ok();
         }
+    }
+}
+
+pub async fn poll<T>(attempt: impl AsyncFn() -> Option<T>) -> T {
+    loop {
+        if let Some(found) = attempt().await {
+            return found;
+        }
+        tokio::time::sleep(Duration::from_millis(25)).await;
     }
 }
