@@ -24,6 +24,8 @@ pub struct Config {
     /// With 0 the host picks a free one, and records it for clients.
     pub port: u16,
     pub allowed_origins: Vec<String>,
+    /// An upload may name files under these folders.
+    pub upload_dirs: Vec<PathBuf>,
     /// More tokens, by the name of their client.
     pub clients: BTreeMap<String, String>,
     /// Keys that this version does not know. They survive a rewrite.
@@ -50,6 +52,7 @@ impl Config {
             token: random_hex(32)?,
             port: DEFAULT_PORT,
             allowed_origins: Vec::new(),
+            upload_dirs: Vec::new(),
             clients: BTreeMap::new(),
             others: Map::new(),
         })
@@ -134,12 +137,18 @@ impl Config {
         let port: Option<_> = keys.take("port").map_err(wrong("port", "a number from 0 to 65535"))?;
         let origins: Option<_> =
             keys.take("allowed_origins").map_err(wrong("allowed_origins", "a list of strings"))?;
+        let folders = keys.take::<Option<Vec<PathBuf>>>("upload_dirs").ok().map(Option::unwrap_or_default);
+        let is_whole = |folder: &PathBuf| folder.is_absolute() || folder.starts_with("~");
+        let upload_dirs = folders
+            .filter(|folders| folders.iter().all(is_whole))
+            .ok_or("needs a list of whole paths as \"upload_dirs\"")?;
         let clients: Option<_> = keys.take("clients").map_err(wrong("clients", "tokens by name"))?;
         let config = Self {
             version: FORMAT_VERSION,
             token,
             port: port.unwrap_or(DEFAULT_PORT),
             allowed_origins: origins.unwrap_or_default(),
+            upload_dirs,
             clients: clients.unwrap_or_default(),
             others,
         };

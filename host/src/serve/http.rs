@@ -28,6 +28,7 @@ use super::cancel::Cancellations;
 use super::guard::{self, Caller, Refusal, SESSION_HEADER};
 use super::keep_alive;
 use super::link::Link;
+use super::uploads::UploadDirs;
 use crate::mcp::{Relay, Server, cancelled};
 use crate::surrogates;
 
@@ -77,7 +78,7 @@ pub async fn serve(listener: TcpListener, link: Arc<Link>, config: PathBuf) -> i
 
 async fn answer(
     State(endpoint): State<Arc<Endpoint>>,
-    parts: Parts,
+    mut parts: Parts,
     body: Body,
 ) -> Result<Response, Refusal> {
     // Read for each request, so that a revoked token fails at once.
@@ -86,6 +87,7 @@ async fn answer(
         (StatusCode::SERVICE_UNAVAILABLE, "unavailable: the config file is broken; run `dombridge doctor`")
     })?;
     guard::check_source(&parts.headers, &config)?;
+    parts.extensions.insert(UploadDirs(config.upload_dirs.clone()));
     let origin = parts.headers.get(header::ORIGIN).cloned();
     let mut response = if parts.method == Method::OPTIONS && origin.is_some() {
         let asked = parts.headers.get(header::ACCESS_CONTROL_REQUEST_HEADERS).cloned();
@@ -142,7 +144,7 @@ fn tool_set(address: &Uri) -> Result<ToolSet, Refusal> {
     })
 }
 
-/// What [`Endpoint::pass`] has found out about the HTTP request.
+/// What the endpoint has found out about the HTTP request.
 fn noted<T: Send + Sync + 'static>(context: &RequestContext<RoleServer>) -> Option<&T> {
     context.extensions.get::<Parts>()?.extensions.get()
 }
@@ -154,6 +156,7 @@ impl Relay for Extension {
 
     async fn relay(&self, tool: &McpTool, request: Request, context: &RequestContext<RoleServer>) -> Outcome {
         let caller = noted::<Caller>(context).ok_or_else(|| Code::Denied.error("send a bearer token"))?;
+        let request = noted(context).unwrap_or(&UploadDirs(Vec::new())).resolve(tool.source.spec, request)?;
         let limit = time_limit(tool.source.spec, &request.args);
         tokio::select! {
             biased;

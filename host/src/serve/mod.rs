@@ -6,6 +6,7 @@ mod guard;
 mod http;
 mod keep_alive;
 mod link;
+mod uploads;
 
 use std::io::{self, IsTerminal};
 use std::net::Ipv4Addr;
