@@ -222,10 +222,10 @@ function define(world) {
     assert.match(error.traceback, /\nRecursionError: .*\n$/);
   });
 
-  test("a flood of lines leaves a bounded result that ends with the last", async () => {
-    const printed = await stdout("for n in range(100_000): print(f'{n:050}')");
+  test("a million lines leave a bounded result that ends with the last", async () => {
+    const printed = await stdout("for n in range(1_000_000): print(n)");
     assert.ok(printed.length <= 1_000_000);
-    assert.match(printed, /^\[earlier output was dropped\]\n[\d\n]+\n0{45}99999\n$/);
+    assert.match(printed, /^\[earlier output was dropped\]\n[\d\n]+\n999999\n$/);
   });
 
   test("a flood of calls ends in too_large", async () => {

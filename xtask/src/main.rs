@@ -41,7 +41,7 @@ enum Task {
         /// Adds the slow tests.
         #[arg(long)]
         full: bool,
-        /// Runs only these browser tests, such as tests/page/modal.test.mjs.
+        /// Runs only these browser tests, such as tests/page/program.test.mjs.
         files: Vec<String>,
     },
     /// Measures release builds beside the peers.

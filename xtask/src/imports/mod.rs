@@ -24,6 +24,16 @@ const DIRECTIONS: &[&[&str]] = &[
         "extension/content",
     ],
     &["bridge/protocol/src/locator", "bridge/protocol/src/catalogue", "bridge/protocol/src/mcp"],
+    &[
+        "bridge/dom/src/node",
+        "bridge/dom/src/guard",
+        "bridge/dom/src/outline",
+        "bridge/dom/src/undo",
+        "bridge/dom/src/context",
+        "bridge/dom/src/input",
+        "bridge/dom/src/tools",
+    ],
+    &["bridge/widget/src/session/machine", "bridge/widget/src/worker", "bridge/widget/src/services"],
 ];
 
 pub fn check() -> Result<()> {
