@@ -5,7 +5,7 @@ type Subject = Record<string, unknown>;
 
 const computedStyle = getComputedStyle.bind(window);
 
-const [display, visibility, opacity, cursor, overflow, contentVisibility, position, content] = [
+const [display, visibility, opacity, cursor, overflow, contentVisibility, position] = [
   "display",
   "visibility",
   "opacity",
@@ -13,7 +13,6 @@ const [display, visibility, opacity, cursor, overflow, contentVisibility, positi
   "overflow",
   "contentVisibility",
   "position",
-  "content",
 ].map((name) => shared(name, computedStyle(SAMPLE)));
 
 /** The fields of `Look`, in one text, because each crossing into wasm costs as much as a question. */
@@ -34,19 +33,6 @@ function boxFlags(style: CSSStyleDeclaration): string {
     (contentVisibility(style) === "hidden" ? "h" : "") +
     (place === "fixed" || place === "absolute" ? "o" : "")
   );
-}
-
-/** The values of `content` for `::before` and `::after`, a line each, if either is drawn. */
-export function generatedContent(element: Element): string | undefined {
-  const drawn = (pseudo: string) => {
-    const style = computedStyle(element, pseudo);
-    const value = content(style);
-    const isShown = () =>
-      display(style) !== "none" && visibility(style) === "visible" && opacity(style) !== "0";
-    return value !== "none" && value !== "normal" && isShown() ? value : "";
-  };
-  const both = `${drawn("::before")}\n${drawn("::after")}`;
-  return both === "\n" ? undefined : both;
 }
 
 /** A content script sees what the page has put on a node only without its wrapper. */

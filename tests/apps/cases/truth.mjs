@@ -15,7 +15,8 @@ export default function ({ open, visit, site }) {
       <button id="d" aria-label="Delete" aria-labelledby="d file"></button><span id="file" hidden>report.pdf</span>
       <label><input type="checkbox"> Remind me <input value="5" aria-label="count"> times</label>
       <a id="next" href="#">checkout</a><button id="icon"></button><div role="image" aria-label="4 of 5"></div>
-      <a href="#" aria-labelledby="loop" id="loop">Loop</a><table><caption>Prices</caption><tr><td>1</table>`);
+      <a href="#" aria-labelledby="loop" id="loop">Loop</a><table><caption>Prices</caption><tr><td>1</table>
+      <p><label>License</label><span><input></span></p>`);
     assert.deepEqual(await linesOf(tab), [
       'button "Close" @ text="×"',
       'button "Trash 3" @',
@@ -28,6 +29,8 @@ export default function ({ open, visit, site }) {
       'link "Loop" @',
       'table "Prices"',
       ' row "1"',
+      '"License"',
+      'textbox "License" @',
     ]);
   });
 
@@ -77,6 +80,9 @@ export default function ({ open, visit, site }) {
       await open(`<div title="Save" style="cursor:pointer"><button aria-label="Save">S</button></div>
       <div role="menuitem"><a href="/x">Open</a></div><a href="/y"><button>Next</button></a>
       <div role="tab" aria-selected="true"><span onclick="">One</span></div>
+      <x-tool onclick="" aria-pressed="false"><button title="Run"></button></x-tool>
+      <x-tool onclick="" aria-pressed="true"><button>Bold</button></x-tool><p role="separator" tabindex="0"></p>
+      <div onclick="">Cell <div contenteditable>x</div></div>
       <div onclick="">Card <button>Like</button></div>
       <ul id="files"><li class="file" style="user-select:none">a.txt<li draggable="true">b.txt<li>c.txt</ul>
       <script>files.addEventListener("click", ({ target }) => (opened = target.textContent))</script>`);
@@ -85,6 +91,11 @@ export default function ({ open, visit, site }) {
       'link "Open" @ href="/x"',
       'link "Next" @ href="/y"',
       'tab "One" @ selected',
+      'button "Run" @',
+      'button "Bold" @ pressed',
+      "clickable @",
+      ' "Cell"',
+      ' textbox @ value="x"',
       'clickable "Card Like" @',
       ' button "Like" @',
       "list",

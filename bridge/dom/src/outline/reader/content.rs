@@ -1,28 +1,21 @@
 //! The text that an element gives to a name, after <https://www.w3.org/TR/accname-1.2/>, but bounded in length and
 //! in cost.
 
-use cssparser::Token;
 use dombridge_protocol::role::FIELDS;
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::JsCast;
 use web_sys::Element;
 
-use super::role;
 use super::states::chosen_options;
+use super::{generated, role};
 use crate::guard::secrets;
 use crate::node::native::Native;
 use crate::node::props::Props;
 use crate::node::text::{BUTTON_INPUT, button_value, collapsed, push_collapsed, shortened, shown_text};
 use crate::node::walk::{Layout, Seen, Step, Walk};
-use crate::node::{css, tree, visible};
+use crate::node::{tree, visible};
 
 pub const LONGEST_NAME: usize = 300;
 const MOST_LABELS: usize = 20;
-
-#[wasm_bindgen(raw_module = "#bridge/dom/js/looks.ts")]
-extern "C" {
-    #[wasm_bindgen(catch, js_name = generatedContent)]
-    fn generated_content(element: &Element) -> Result<Option<String>, JsValue>;
-}
 
 pub struct Content {
     pub text: String,
@@ -48,7 +41,7 @@ pub fn own(seen: &Seen, longest: usize) -> Content {
     let element = &seen.element;
     // Most links and buttons hold only text, and need no second walk.
     if matches!(seen.tag.as_str(), "a" | "button") && element.dom_first_element_child().is_none() {
-        let [before, after] = generated(element, has_words);
+        let [before, after] = generated::words(element);
         let text = collapsed(&[before, element.dom_text_content().unwrap_or_default(), after].concat());
         let is_whole = text.chars().nth(longest).is_none();
         return Content { text: shortened(text, longest), is_whole, hides_text: false };
@@ -100,7 +93,7 @@ fn gather(mut walk: Walk, longest: usize, purpose: Purpose, with_hidden: bool) -
                     push_collapsed(&mut text, if seen.layout == Layout::Inline { "" } else { " " });
                     if seen.visible {
                         let before;
-                        [before, after] = generated(&seen.element, has_words);
+                        [before, after] = generated::words(&seen.element);
                         push_collapsed(&mut text, &before);
                         tooltip = seen.attribute("title").filter(|_| !(is_root && is_own));
                     }
@@ -129,10 +122,14 @@ fn ends_a_name(seen: &Seen) -> bool {
         || matches!(seen.tag.as_str(), "ul" | "ol" | "table" | "iframe")
         || seen.says("role", "group")
         || seen.says("role", "menu")
+        || role::is_editor(seen)
 }
 
 /// What counts for a part of a name in place of its content.
 fn stand_in(seen: &Seen, purpose: Purpose) -> Option<String> {
+    if seen.tag == "slot" {
+        return None;
+    }
     let is_subject =
         matches!(purpose, Purpose::Label(named) | Purpose::Reference(named) if *named == seen.element);
     match purpose {
@@ -180,52 +177,5 @@ pub fn native(seen: &Seen) -> Option<String> {
         "img" | "area" => seen.attribute("alt"),
         "svg" => seen.element.dom_query_selector(":scope>title").ok()??.dom_text_content(),
         _ => None,
-    }
-}
-
-/// Arrows, stars and separators that CSS draws would only keep a name from matching.
-fn has_words(text: &str) -> bool {
-    text.contains(char::is_alphanumeric)
-}
-
-/// The texts of `::before` and `::after`, where they `count`.
-pub fn generated(element: &Element, count: fn(&str) -> bool) -> [String; 2] {
-    let Ok(Some(both)) = generated_content(element) else { return Default::default() };
-    let (before, after) = both.split_once('\n').unwrap_or_default();
-    let attribute = |name: &str| secrets::attribute(element, name).unwrap_or_default();
-    [before, after]
-        .map(|value| Some(spoken(value, &attribute)).filter(|text| count(text)).unwrap_or_default())
-}
-
-/// The text in a value of `content`, or the alternative that follows its `/`.
-fn spoken(value: &str, attribute: &dyn Fn(&str) -> String) -> String {
-    let (all, mut text) = (css::lex(value).unwrap_or_default(), String::new());
-    for (index, lexeme) in all.iter().enumerate().filter(|(_, lexeme)| lexeme.depth == 0) {
-        match (&lexeme.token, css::inside(&all, index).next()) {
-            (Token::QuotedString(piece), _) => text.push_str(piece),
-            (Token::Function(function), Some(Token::Ident(name))) if &**function == "attr" => {
-                text.push_str(&attribute(name));
-            }
-            (Token::Delim('/'), _) => text.clear(),
-            _ => {}
-        }
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    use super::spoken;
-
-    #[test]
-    fn generated_text_is_its_strings_or_their_alternative() {
-        for (value, text) in [
-            (r#""Go \"to\" " url("a/b.png")"#, "Go \"to\" "),
-            (r#""★" / "Step " attr(data-n)"#, "Step <data-n>"),
-            (r#""x" / """#, ""),
-            ("none", ""),
-        ] {
-            assert_eq!(spoken(value, &|name| format!("<{name}>")), text);
-        }
     }
 }

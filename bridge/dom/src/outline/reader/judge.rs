@@ -1,24 +1,22 @@
 //! Decides what line, if any, an element gets.
 
-use dombridge_protocol::role::{is_cell, is_control, is_named_by_content};
+use dombridge_protocol::role::{FIELDS, is_cell, is_control, is_named_by_content};
 use web_sys::Element;
 
+use super::clickable::{Clickables, Signs};
 use super::content::{self, LONGEST_NAME, Purpose};
 use super::name::{self, Labels};
 use super::states::States;
 use super::twins::{self, Spare};
-use super::{listeners, role};
-use crate::node::editor::{CodeEditor, Library};
+use super::{code, role};
 use crate::node::native::Native;
 use crate::node::props::Props;
-use crate::node::text::{collapsed, shortened, shown_text};
+use crate::node::text::{shortened, shown_text};
 use crate::node::walk::Seen;
 use crate::node::{tree, visible};
 use crate::outline::builder::Kind;
 use crate::outline::model::Line;
 
-/// Of a code editor that is not itself what the snapshot is of.
-const LONGEST_CODE: usize = 4000;
 const LONGEST_CLICKABLE_NAME: usize = 100;
 
 /// What an element passes on to those inside it.
@@ -31,9 +29,7 @@ pub struct Inherited {
     pub is_opaque: bool,
     pub in_control: bool,
     pub in_label: bool,
-    has_hand_cursor: bool,
-    /// How many of the delegated selectors apply.
-    delegated: usize,
+    signs: Signs,
 }
 
 pub enum Verdict {
@@ -51,7 +47,7 @@ pub enum Verdict {
 
 pub struct Judge {
     labels: Labels,
-    delegated: Vec<String>,
+    clickables: Clickables,
     focused: Option<Element>,
     /// An element that is one control with the one around it.
     spare: Option<Element>,
@@ -61,21 +57,26 @@ pub struct Judge {
 
 impl Judge {
     pub fn new(focused: Option<Element>, page_address: Option<String>) -> Self {
-        Self { labels: Labels::default(), delegated: Vec::new(), focused, spare: None, page_address }
+        Self {
+            labels: Labels::default(),
+            clickables: Clickables::default(),
+            focused,
+            spare: None,
+            page_address,
+        }
     }
 
     /// What an element inherits at which reading starts.
     pub fn begin(&mut self, root: &Element) -> Inherited {
-        let around = std::iter::successors(root.dom_parent_node(), |node| node.dom_parent_node());
-        self.delegated = around.flat_map(|node| listeners::of(&node).delegated).collect();
-        Inherited { delegated: self.delegated.len(), ..Inherited::default() }
+        Inherited { signs: self.clickables.begin(root), ..Inherited::default() }
     }
 
     /// Changes `scope` from what the element inherits to what it passes on.
     pub fn judge(&mut self, seen: &Seen, scope: &mut Inherited, is_root: bool) -> Verdict {
         let mut role = role::of(seen);
-        let had_hand = std::mem::replace(&mut scope.has_hand_cursor, seen.has_hand_cursor);
-        let mut is_clickable = !is_control(role) && self.is_clickable(seen, role, scope, had_hand);
+        let mut is_clickable =
+            !is_control(role) && self.clickables.include(seen, role, &mut scope.signs, scope.in_control);
+        let had_hand = std::mem::replace(&mut scope.signs.has_hand_cursor, seen.has_hand_cursor);
         // Some libraries leave `aria-hidden` on an open dialog, and many put it on icons that take clicks.
         let is_decoration = seen.says("aria-hidden", "true") && !is_clickable && role != "dialog";
         if !is_root && (is_decoration || seen.has("inert")) {
@@ -84,9 +85,9 @@ impl Judge {
         if !seen.visible || self.spare.take_if(|spare| *spare == seen.element).is_some() {
             return Verdict::Transparent;
         }
-        if let Some(editor) = code_editor(seen) {
+        if let Some(line) = code::line(seen, &self.labels, self.focused.as_ref(), is_root) {
             scope.is_opaque = true;
-            return self.judge_editor(seen, &editor, is_root);
+            return Verdict::Line { line, kind: Kind::Item, has_ref: true };
         }
         let mut stands_for = None;
         match (seen.tag == "label").then(|| tree::labelled_control(&seen.element)).flatten() {
@@ -105,9 +106,14 @@ impl Judge {
         }
         if (is_clickable || is_control(role)) && stands_for.is_none() && !is_root {
             match twins::spare(seen, role) {
-                Some(Spare::Inner(inner)) => self.spare = Some(inner),
+                Some(Spare::Inner(inner, inner_role)) => {
+                    self.spare = Some(inner);
+                    if role.is_empty() && is_control(inner_role) {
+                        (role, is_clickable) = (inner_role, false);
+                    }
+                }
                 Some(Spare::Outer) => {
-                    (is_clickable, scope.has_hand_cursor) = (false, had_hand);
+                    (is_clickable, scope.signs.has_hand_cursor) = (false, had_hand);
                     role = if is_control(role) { "" } else { role };
                 }
                 None => {}
@@ -156,33 +162,6 @@ impl Judge {
         Verdict::Line { line: Line { name, states: states.0, ..Line::note(role) }, kind, has_ref }
     }
 
-    fn judge_editor(&self, seen: &Seen, editor: &CodeEditor, is_root: bool) -> Verdict {
-        // Ace's field is named for the row that the caret is in.
-        let of_input =
-            || editor.input.dom_get_attribute("aria-label").filter(|_| editor.library != Library::Ace);
-        let name = name::declared(seen, "textbox", &self.labels).or_else(of_input).unwrap_or_default();
-        let mut states = States::default();
-        if let Some((key, value)) =
-            name.is_empty().then(|| seen.attribute("id").map(|id| ("id", id))).flatten()
-        {
-            states.pair(key, &shortened(value, 60));
-        }
-        let (text, is_whole) = editor.text();
-        states.pair("value", &shortened(text, if is_root { usize::MAX } else { LONGEST_CODE }));
-        states.flag_if(!is_whole, "partial");
-        states.flag_if(
-            tree::is(&editor.input, "[readonly],[aria-readonly=true],[contenteditable=false]"),
-            "readonly",
-        );
-        states.flag_if(self.focused.as_ref() == Some(&editor.input), "focused");
-        let line = Line {
-            name: shortened(collapsed(&name), LONGEST_NAME),
-            states: states.0,
-            ..Line::note("textbox")
-        };
-        Verdict::Line { line, kind: Kind::Item, has_ref: true }
-    }
-
     fn name(
         &self,
         seen: &Seen,
@@ -202,7 +181,8 @@ impl Judge {
             } else {
                 content.text.clone()
             };
-            if name.is_empty() {
+            // A panel that merely takes clicks shows its text below, and need not say it twice.
+            if name.is_empty() && (content.is_whole || role != "clickable") {
                 name = content.text;
             }
             if content.is_whole && !name.contains(&shown) {
@@ -213,33 +193,13 @@ impl Judge {
         if name.is_empty() && (is_control(role) || is_clickable || role == "iframe") && !takes_text {
             // A close button often holds just a sign that is hidden from screen readers.
             let sign = || Some(shown_text(&seen.element, LONGEST_NAME)).filter(|_| scope.is_muted);
-            name = name::fallback(seen).or_else(sign).unwrap_or_default();
+            let stray_label = || FIELDS.contains(&role).then(|| name::by_stray_label(&seen.element))?;
+            name = name::fallback(seen).or_else(sign).or_else(stray_label).unwrap_or_default();
             if let Some((key, value)) = name.is_empty().then(|| name::hint(seen)).flatten() {
                 states.pair(key, &value);
             }
         }
         name
-    }
-
-    fn is_clickable(&mut self, seen: &Seen, role: &str, scope: &mut Inherited, had_hand: bool) -> bool {
-        if listeners::has_press_attribute(seen) {
-            return !matches!(seen.tag.as_str(), "html" | "body");
-        }
-        let listeners = listeners::of(&seen.element);
-        self.delegated.truncate(scope.delegated);
-        let is_delegate =
-            self.delegated.iter().any(|selector| seen.element.dom_matches(selector) == Ok(true));
-        self.delegated.extend(listeners.delegated);
-        scope.delegated = self.delegated.len();
-
-        let takes_focus =
-            role.is_empty() && seen.attribute("tabindex").is_some_and(|index| !index.starts_with('-'));
-        let starts_hand = scope.has_hand_cursor
-            && (!had_hand || matches!(role, "listitem" | "row"))
-            && !holds_only_hidden_controls(&seen.element);
-        let looks_clickable =
-            !scope.in_control && (starts_hand || takes_focus || is_delegate || is_live_item(seen, role));
-        (listeners.on_itself || looks_clickable) && !matches!(seen.tag.as_str(), "html" | "body" | "slot")
     }
 
     /// As the page spells it, which is shortest, unless that is relative to another address than the page's.
@@ -252,33 +212,4 @@ impl Judge {
         let absolute = is_rebased.then(|| link.element.prop("href").as_string()).flatten();
         states.address("href", absolute.unwrap_or(written));
     }
-}
-
-/// The element that stands for a code editor: CodeMirror 6's content, which is a textbox, and the root of the others.
-fn code_editor(seen: &Seen) -> Option<CodeEditor> {
-    let may_be =
-        (seen.clips || seen.has("role")) && seen.has("class") && matches!(seen.tag.as_str(), "div" | "pre");
-    may_be.then(|| CodeEditor::shown_as(&seen.element)).flatten()
-}
-
-/// No script can see a listener that `addEventListener` added, but an item that has one is seldom plain: it can be
-/// focused, selected or dragged, or its text cannot be selected.
-fn is_live_item(seen: &Seen, role: &str) -> bool {
-    let is_unselectable = || {
-        !tree::has_descendant(&seen.element, "a,button,input,[role]")
-            && tree::style(&seen.element, "user-select") == "none"
-    };
-    let is_marked =
-        || seen.has("tabindex") || seen.has("aria-selected") || seen.has("class") && is_unselectable();
-    matches!(role, "" | "listitem" | "row") && seen.says("draggable", "true")
-        || matches!(role, "listitem" | "row") && is_marked()
-}
-
-/// Such as a toolbar whose buttons appear under the pointer. Its cursor is meant for them.
-fn holds_only_hidden_controls(element: &Element) -> bool {
-    let is_hidden_control = |child: Element| tree::is(&child, "button,a") && !visible::is_rendered(&child);
-    let mut children =
-        std::iter::successors(element.dom_first_element_child(), |node| node.dom_next_element_sibling())
-            .peekable();
-    children.peek().is_some() && children.all(is_hidden_control) && shown_text(element, 0).is_empty()
 }

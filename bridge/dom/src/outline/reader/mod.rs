@@ -1,7 +1,10 @@
 //! Reads a document in the terms of an outline. Snapshots and locators both see a page through this.
 
+mod clickable;
+mod code;
 mod content;
 mod cover;
+mod generated;
 mod judge;
 mod listeners;
 mod name;

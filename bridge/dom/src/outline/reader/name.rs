@@ -6,6 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use super::content::{self, LONGEST_NAME, Purpose};
+use super::generated;
 use crate::node::native::Native;
 use crate::node::props::{Props, items};
 use crate::node::text::{collapsed, shortened};
@@ -65,10 +66,6 @@ pub fn declared(seen: &Seen, role: &str, labels: &Labels) -> Option<String> {
 
 /// The last resorts for a control: a tooltip, a placeholder, or a sign that CSS or a hidden child draws.
 pub fn fallback(seen: &Seen) -> Option<String> {
-    let drawn = || {
-        let is_legible = |sign: &str| !sign.contains(|glyph| ('\u{e000}'..='\u{f8ff}').contains(&glyph));
-        content::generated(&seen.element, is_legible).into_iter().find(|sign| !sign.trim().is_empty())
-    };
     let inner = || {
         let child =
             seen.element.dom_query_selector("[aria-label],[title]").ok()?.filter(visible::is_rendered)?;
@@ -77,7 +74,18 @@ pub fn fallback(seen: &Seen) -> Option<String> {
     let given =
         ["title", "placeholder", "aria-placeholder"].into_iter().find_map(|name| seen.attribute(name));
     let name = given.or_else(|| seen.element.dom_first_element_child().and_then(|_| inner()));
-    Some(shortened(collapsed(&name.or_else(drawn)?), LONGEST_NAME))
+    Some(shortened(collapsed(&name.or_else(|| generated::sign(&seen.element))?), LONGEST_NAME))
+}
+
+/// A label that names no control, but stands just before this field or the boxes around it.
+pub fn by_stray_label(field: &Element) -> Option<String> {
+    let boxes = std::iter::successors(Some(field.clone()), tree::holder).take(3);
+    let boxes =
+        boxes.take_while(|around| tree::descendants(around, "input:not([type=hidden]),textarea").len() <= 1);
+    let mut before = boxes.filter_map(|around| around.object::<Element>("previousElementSibling"));
+    let label = before.find(|label| label.dom_local_name() == "label")?;
+    let is_stray = tree::labelled_control(&label).is_none_or(|control| !visible::is_rendered(&control));
+    (is_stray && visible::is_rendered(&label)).then(|| content::of_labels(&[label], Purpose::Label(field)))?
 }
 
 /// What tells apart the controls that have no name at all.

@@ -11,7 +11,8 @@ use crate::node::walk::{Seen, Step, Walk};
 /// Which of the two needs no line.
 pub enum Spare {
     Outer,
-    Inner(Element),
+    /// With its role, which the outer takes if it has none.
+    Inner(Element, &'static str),
 }
 
 pub fn spare(outer: &Seen, outer_role: &str) -> Option<Spare> {
@@ -22,16 +23,22 @@ pub fn spare(outer: &Seen, outer_role: &str) -> Option<Spare> {
         |seen: &Seen| ["aria-label", "aria-labelledby", "title"].iter().any(|name| seen.has(name));
     let is_inner_named =
         has_label(&inner) || inner.element.dom_text_content().is_some_and(|text| !text.trim().is_empty());
-    let has_state = ["expanded", "selected", "checked", "pressed", "current", "disabled"]
-        .iter()
-        .any(|state| outer.has(&format!("aria-{state}")));
+    let adds = |state: &&str| {
+        let value = outer.attribute(state).filter(|value| value != "false" || *state == "aria-expanded");
+        value.is_some()
+            && value != inner.attribute(state)
+            && !(*state == "aria-disabled" && inner.has("disabled"))
+    };
+    let states =
+        ["aria-expanded", "aria-selected", "aria-checked", "aria-pressed", "aria-current", "aria-disabled"];
+    let has_state = outer.has_aria() && states.iter().any(adds);
     let tells_more =
         has_state || outer.tag == "summary" || outer.has("href") || has_label(outer) && !is_inner_named;
     let inner_role = role::of(&inner);
     if is_control(inner_role) && inner_role != "button" || tree::is(&inner.element, "input,:disabled") {
         (!tells_more).then_some(Spare::Outer)
     } else if tells_more || is_control(outer_role) {
-        Some(Spare::Inner(inner.element))
+        Some(Spare::Inner(inner.element, inner_role))
     } else {
         Some(Spare::Outer)
     }
