@@ -44,6 +44,16 @@ export default function ({ open }) {
     assert.match(miss.message, /nearest: button "Save" @e\d+/);
   });
 
+  test("a control that only a hover reveals is found once its row is hovered", async () => {
+    const tab = await open(`${LOG}<style>li:not(:hover) button { display: none }</style>
+      <ul><li>Milk <button id="milk">Delete</button><li>Tea <button id="tea">Delete</button></ul>`);
+    const selector = 'listitem "Tea" >> button "Delete"';
+    assert.equal(await tab.succeed("exists", { selector }), false);
+    await tab.hover('"Tea"');
+    await tab.click(selector);
+    assert.deepEqual(await tab.state("log"), ["tea"]);
+  });
+
   test("a locator sees nothing hidden and no secret, and waits for what appears", async () => {
     const tab = await open(`${LOG}<button hidden>Open</button><p aria-hidden="true">Decor</p>
       <label>Code <input type="checkbox"><input type="password" value="hunter2"></label>

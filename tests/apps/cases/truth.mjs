@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { shapeOf } from "../drive.mjs";
+import { application, shapeOf } from "../drive.mjs";
 
 const COVERED = "covered, the rest is behind that layer and takes no clicks";
 
@@ -116,6 +116,29 @@ export default function ({ open, visit, site }) {
       'textbox @ value="def f():\\n    return 1"',
       'textbox "Code" @ value="x = 1"',
     ]);
+  });
+
+  test("a code editor is one textbox, whose drawn lines take no write", async () => {
+    const tab = await open(await application(site(), "code-editors.js"));
+    const code = "def f():\n    return 1";
+    for (const id of ["monaco", "five", "six"]) await tab.type(`#${id} >> textbox`, code);
+    await tab.type('textbox id="ace"', code);
+    await tab.waitFor({ selector: "#monaco", text: "return 1" });
+    const values = (await tab.snapshot())
+      .split("\n")
+      .slice(1)
+      .map((line) => /^textbox .*value=(".*")/.exec(line)?.[1] ?? line);
+    assert.deepEqual(
+      values,
+      [code, "old = 1", code, code, code].map((text) => JSON.stringify(text)),
+    );
+    for (const selector of [".view-line", ".CodeMirror-line", ".ace_line", ".cm-line"]) {
+      assert.equal((await tab.call("set_text", { selector, text: "x" })).code, "not_actionable", selector);
+    }
+    assert.equal(await tab.succeed("read", { selector: "#ace" }), code);
+    await tab.type("#monaco", `${"x\n".repeat(200)}end`);
+    await tab.waitFor({ selector: "#monaco", text: "end" });
+    assert.match(await tab.succeed("read", { selector: "#monaco >> textbox" }, ["cut"]), /x\nend$/);
   });
 
   test("a text document can be read", async () => {

@@ -113,7 +113,24 @@ impl CodeEditor {
             // Monaco reuses the elements of lines in any order.
             lines.sort_by_cached_key(|line| line.number("offsetTop") as i64);
         }
-        let text = |line: &Element| line.dom_text_content().unwrap_or_default();
-        lines.iter().map(text).collect::<Vec<_>>().join("\n").replace('\u{a0}', " ").replace('\u{200b}', "")
+        let numbered = self.tops_of_numbered_lines();
+        let mut text = String::new();
+        for (index, line) in lines.iter().enumerate() {
+            let drawn =
+                line.dom_text_content().unwrap_or_default().replace('\u{a0}', " ").replace('\u{200b}', "");
+            let is_wrapped = !numbered.is_empty() && !numbered.contains(&(line.number("offsetTop") as i64));
+            match (index, is_wrapped) {
+                (_, true) => text.push_str(drawn.trim_start()),
+                (0, _) => text.push_str(&drawn),
+                _ => text.extend(["\n", &drawn]),
+            }
+        }
+        text
+    }
+
+    /// Monaco draws each part of a wrapped line as a line, and only the missing number tells it from one.
+    fn tops_of_numbered_lines(&self) -> Vec<i64> {
+        let rows = tree::descendants(&self.root, ".margin-view-overlays>:has(>.line-numbers:not(:empty))");
+        rows.iter().map(|row| row.number("offsetTop") as i64).collect()
     }
 }

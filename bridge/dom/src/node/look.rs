@@ -25,9 +25,13 @@ pub struct Look<'a> {
 }
 
 impl<'a> Look<'a> {
-    pub fn of(element: &Element, buffer: &'a mut String) -> Option<Self> {
-        *buffer = look(element).ok()?;
-        let mut fields = buffer.split('\n');
+    /// As a text for [`Self::parse`].
+    pub fn ask(element: &Element) -> Option<String> {
+        look(element).ok()
+    }
+
+    pub fn parse(answer: &'a str) -> Option<Self> {
+        let mut fields = answer.split('\n');
         let (tag, display, flags) = (fields.next()?, fields.next()?, fields.next()?.as_bytes());
         Some(Self {
             tag,

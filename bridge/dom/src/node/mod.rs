@@ -9,6 +9,7 @@ pub mod marks;
 pub mod native;
 pub mod props;
 pub mod refs;
+mod seen;
 pub mod state;
 pub mod text;
 pub mod tree;

@@ -1,5 +1,7 @@
 //! One pass over what a page shows, in reading order. It keeps its own stack, so depth is no danger.
 
+use std::cell::Cell;
+
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 
@@ -9,6 +11,8 @@ use super::look::Look;
 use super::marks;
 use super::native::Native;
 use super::props::{Props, items};
+use super::seen::Looks;
+pub use super::seen::Seen;
 use super::tree;
 use super::visible;
 
@@ -16,39 +20,6 @@ pub enum Step {
     Enter(Seen),
     Text(String),
     Leave(Layout),
-}
-
-pub struct Seen {
-    pub element: Element,
-    pub tag: String,
-    pub layout: Layout,
-    /// False under `visibility: hidden`, which a descendant can override.
-    pub visible: bool,
-    /// It draws nothing beyond its own box.
-    pub clips: bool,
-    /// Its CSS lets it scroll, whether or not there is anything to scroll to.
-    pub may_scroll: bool,
-    pub has_hand_cursor: bool,
-    attribute_names: String,
-}
-
-impl Seen {
-    pub fn has(&self, attribute: &str) -> bool {
-        self.attribute_names.as_bytes().split(|&byte| byte == b',').any(|name| name == attribute.as_bytes())
-    }
-
-    pub fn has_aria(&self) -> bool {
-        self.attribute_names.contains("aria-")
-    }
-
-    /// `None` if it is missing or blank.
-    pub fn attribute(&self, name: &str) -> Option<String> {
-        self.has(name).then(|| self.element.dom_get_attribute(name))?.filter(|value| !value.trim().is_empty())
-    }
-
-    pub fn says(&self, attribute: &str, value: &str) -> bool {
-        self.attribute(attribute).is_some_and(|found| found.eq_ignore_ascii_case(value))
-    }
 }
 
 enum Children {
@@ -74,6 +45,9 @@ pub struct Walk {
     /// The shadow roots that it has entered.
     shadow_roots: Vec<Node>,
     has_met_a_frame: bool,
+    known: Looks,
+    /// `None` unless it keeps its answers for another walk.
+    kept: Option<Looks>,
 }
 
 impl Walk {
@@ -95,6 +69,36 @@ impl Walk {
         });
     }
 
+    pub fn keeping_looks(root: &Element) -> Self {
+        Self { kept: Some(Looks::default()), ..Self::of(root) }
+    }
+
+    /// Those of the elements inside its root.
+    pub fn into_looks(self) -> Looks {
+        let mut looks = self.kept.unwrap_or_default();
+        looks.0.pop_front();
+        looks
+    }
+
+    /// Takes over what was asked about the inside of the element that was just entered.
+    pub fn reuse(&mut self, looks: Looks) {
+        if self.known.0.is_empty() {
+            self.known = looks;
+        }
+    }
+
+    fn look_at(&mut self, element: &Element) -> Option<String> {
+        match self.known.0.pop_front() {
+            Some((known, answer)) if known == *element => return Some(answer),
+            _ => self.known.0.clear(),
+        }
+        let answer = Look::ask(element)?;
+        if let Some(kept) = &mut self.kept {
+            kept.0.push_back((element.clone(), answer.clone()));
+        }
+        Some(answer)
+    }
+
     /// For a hidden element that names another.
     pub fn with_hidden(root: &Element) -> Self {
         Self { sees_hidden: true, ..Self::of(root) }
@@ -113,8 +117,8 @@ impl Walk {
     }
 
     fn enter(&mut self, element: Element, in_transparent: bool) -> Option<Seen> {
-        let mut buffer = String::new();
-        let look = Look::of(&element, &mut buffer)?;
+        let answer = self.look_at(&element)?;
+        let look = Look::parse(&answer)?;
         let Look { tag, display, attribute_names, has_hand_cursor, .. } = look;
         let is_drawn = if tag == "area" { visible::is_rendered(&element) } else { display != "none" };
         if !is_drawn && !self.sees_hidden {
@@ -148,7 +152,17 @@ impl Walk {
         self.levels.push(Level { children, layout, is_box, visible, transparent });
         let may_scroll = clips && (overflow.contains("auto") || overflow.contains("scroll"));
         let (tag, attribute_names) = (tag.to_owned(), attribute_names.to_owned());
-        Some(Seen { element, tag, layout, visible, clips, may_scroll, has_hand_cursor, attribute_names })
+        Some(Seen {
+            element,
+            tag,
+            layout,
+            visible,
+            clips,
+            may_scroll,
+            has_hand_cursor,
+            attribute_names,
+            looks_inside: Cell::default(),
+        })
     }
 }
 

@@ -64,6 +64,7 @@ impl Window {
             let line_fits = self.fitting(rest).len() >= rest.find('\n').unwrap_or(rest.len());
             end = if line > start && line_fits { line } else { outside_escape(outline, end) };
         }
+        end += usize::from(outline[end..].starts_with('\n'));
         let quote = |at| if quoting(outline, at).is_open { "\"" } else { "" };
         let part = outline[start..end].trim_end_matches('\n');
         let next = (end < outline.len()).then(|| outline[..end].encode_utf16().count());
@@ -133,6 +134,9 @@ impl TokenEstimate {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     fn pages(outline: &str, size: u32) -> Vec<String> {
@@ -151,6 +155,17 @@ mod tests {
         let outline = (0..200).map(|n| format!(" link \"😀 {n}\" @e{n}")).collect::<Vec<_>>().join("\n");
         for size in 100..140 {
             assert_eq!(pages(&outline, size).join("\n"), outline);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_size_loses_or_repeats_a_character(texts in prop::collection::vec(r#"(["\\\n]|.){1,150}"#, 1..8), size in 100..300_u32) {
+            let outline = texts.iter().map(|text| super::super::model::quoted(text)).collect::<Vec<_>>().join("\n");
+            let read = |line: &str| serde_json::from_str::<String>(line).unwrap();
+            prop_assert_eq!(pages(&outline, size).join("\n").lines().map(read).collect::<String>(), texts.concat());
         }
     }
 

@@ -16,6 +16,8 @@ use crate::node::{tree, visible};
 
 pub const LONGEST_NAME: usize = 300;
 const MOST_LABELS: usize = 20;
+/// Below this, a name's elements are too many to ask for what CSS adds to each.
+const DEEPEST_GENERATED: usize = 2;
 
 pub struct Content {
     pub text: String,
@@ -46,13 +48,21 @@ pub fn own(seen: &Seen, longest: usize) -> Content {
         let is_whole = text.chars().nth(longest).is_none();
         return Content { text: shortened(text, longest), is_whole, hides_text: false };
     }
-    gather(Walk::of(element), longest, Purpose::Own, false)
+    let mut walk = Walk::keeping_looks(element);
+    let content = gather(&mut walk, longest, Purpose::Own, false);
+    seen.looks_inside.set(walk.into_looks());
+    content
 }
 
 pub fn of_label(label: &Element, purpose: Purpose) -> Content {
     let is_hidden = !visible::is_shown(label);
-    let walk = if is_hidden { Walk::with_hidden(label) } else { Walk::of(label) };
-    gather(walk, LONGEST_NAME, purpose, is_hidden || tree::closest(label, "[aria-hidden=true i]").is_some())
+    let mut walk = if is_hidden { Walk::with_hidden(label) } else { Walk::of(label) };
+    gather(
+        &mut walk,
+        LONGEST_NAME,
+        purpose,
+        is_hidden || tree::closest(label, "[aria-hidden=true i]").is_some(),
+    )
 }
 
 pub fn of_labels(labels: &[Element], purpose: Purpose) -> Option<String> {
@@ -67,7 +77,7 @@ pub fn of_references(seen: &Seen) -> Option<String> {
     of_labels(&labels, Purpose::Reference(&seen.element))
 }
 
-fn gather(mut walk: Walk, longest: usize, purpose: Purpose, with_hidden: bool) -> Content {
+fn gather(walk: &mut Walk, longest: usize, purpose: Purpose, with_hidden: bool) -> Content {
     let (mut text, mut is_whole, mut hides_text) = (String::new(), true, false);
     // For each open element: where its text starts, what CSS adds after that, and its tooltip.
     let mut open: Vec<(usize, String, Option<String>)> = Vec::new();
@@ -92,9 +102,11 @@ fn gather(mut walk: Walk, longest: usize, purpose: Purpose, with_hidden: bool) -
                 } else {
                     push_collapsed(&mut text, if seen.layout == Layout::Inline { "" } else { " " });
                     if seen.visible {
-                        let before;
-                        [before, after] = generated::words(&seen.element);
-                        push_collapsed(&mut text, &before);
+                        if open.len() <= DEEPEST_GENERATED {
+                            let before;
+                            [before, after] = generated::words(&seen.element);
+                            push_collapsed(&mut text, &before);
+                        }
                         tooltip = seen.attribute("title").filter(|_| !(is_root && is_own));
                     }
                 }
@@ -127,7 +139,10 @@ fn ends_a_name(seen: &Seen) -> bool {
 
 /// What counts for a part of a name in place of its content.
 fn stand_in(seen: &Seen, purpose: Purpose) -> Option<String> {
-    if seen.tag == "slot" {
+    // Most parts of a name are plain spans.
+    let is_plain =
+        matches!(seen.tag.as_str(), "span" | "a" | "div" | "code") && !seen.has_aria() && !seen.has("role");
+    if is_plain && !seen.has("contenteditable") || seen.tag == "slot" {
         return None;
     }
     let is_subject =

@@ -93,6 +93,7 @@ impl Reader {
         if matches!(verdict, Verdict::Hidden) || self.scope.is_opaque {
             self.walk.skip_children();
         }
+        self.walk.reuse(seen.looks_inside.take());
         let exit = match verdict {
             Verdict::Hidden | Verdict::Transparent => Exit::Nothing,
             Verdict::Cell => Exit::Cell,

@@ -16,9 +16,13 @@ pub enum Spare {
 }
 
 pub fn spare(outer: &Seen, outer_role: &str) -> Option<Spare> {
-    let may_wrap = !is_control(outer_role) || LABELLED_BY_CONTENT.contains(&outer_role);
-    let inner =
-        outer.element.dom_first_element_child().filter(|_| may_wrap).and_then(|_| sole_control(outer))?;
+    let first = outer.element.dom_first_element_child()?;
+    let may_wrap = match outer.tag.as_str() {
+        // These are many, and stay whatever they hold.
+        "a" | "summary" if is_control(outer_role) => first.dom_local_name() == "button",
+        _ => !is_control(outer_role) || LABELLED_BY_CONTENT.contains(&outer_role),
+    };
+    let inner = may_wrap.then(|| sole_control(outer))??;
     let has_label =
         |seen: &Seen| ["aria-label", "aria-labelledby", "title"].iter().any(|name| seen.has(name));
     let is_inner_named =

@@ -1,6 +1,6 @@
-use dombridge_protocol::Result;
 use dombridge_protocol::catalogue::content::*;
 use dombridge_protocol::limits::{RESULT_BYTES, check_result};
+use dombridge_protocol::{NoticeKind, Result};
 use js_sys::JsString;
 use serde_json::{Map, Value};
 use wasm_bindgen::JsCast;
@@ -14,7 +14,14 @@ use crate::node::props::Props;
 use crate::node::tree;
 
 pub fn read(cx: &mut Context, Read { selector }: Read) -> Result<Option<String>> {
-    cx.first(&selector)?.map(|element| whole(&text(&element)?)).transpose()
+    let Some(element) = cx.first(&selector)? else { return Ok(None) };
+    if CodeEditor::shown_as(&element).is_some_and(|editor| !editor.text().1) {
+        cx.notify(
+            NoticeKind::Cut,
+            "this editor gives out only the lines in view; scroll it for the others".to_owned(),
+        );
+    }
+    whole(&text(&element)?).map(Some)
 }
 
 pub fn html(cx: &mut Context, Html { selector }: Html) -> Result<Option<String>> {
