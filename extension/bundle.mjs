@@ -13,6 +13,7 @@ await build({
     background: "extension/background/js/background.ts",
     content: "extension/content/js/content.ts",
     editor: "extension/content/js/editor.ts",
+    unsaved: "extension/content/js/unsaved.ts",
     frame: "bridge/widget/js/frame.js",
   },
   bundle: true,

@@ -1,11 +1,16 @@
 //! `dombridge token` and `dombridge connection`. The extension keeps the grants of each token apart.
 
+use std::collections::BTreeSet;
+use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use dombridge_client::{Config, DEFAULT_CLIENT, Endpoint, random_hex};
 use dombridge_protocol::Code;
+use dombridge_protocol::native::Clients;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::output;
 
@@ -55,18 +60,19 @@ pub fn run(action: Action) -> Result<()> {
         Action::Revoke { name } => {
             Config::update(&path, |config| {
                 config.token_of(&name)?;
+                note_revoked(&path, &name)?;
                 if name == DEFAULT_CLIENT {
                     config.token = random_hex(32)?;
                 }
                 config.clients.remove(&name);
                 Ok(())
             })?;
-            output::line(format!("The token of \"{name}\" no longer works."));
-            output::line("Its widgets run on until you press Stop, and then Start, in the dombridge popup.");
+            output::line(format!(
+                "The token of \"{name}\" no longer works. Its calls, widgets and grants end, and the rules that \
+                 name it are switched off."
+            ));
             if name == DEFAULT_CLIENT {
-                output::line(
-                    "Until then the popup shows the old token; `dombridge connection --show-token` prints the new one.",
-                );
+                output::line("The popup and `dombridge connection --show-token` give the new token.");
             }
         }
     }
@@ -85,6 +91,30 @@ pub fn connection(client: &str, show_token: bool) -> Result<Value> {
         endpoint.token = "<hidden; see dombridge connection --show-token>".to_owned();
     }
     Ok(endpoint.to_json())
+}
+
+/// What the extension needs to tell a new token from an old one of the same name.
+pub fn clients(config: &Config, path: &Path) -> Clients {
+    let fingerprint =
+        |token| Sha256::digest(token).iter().take(16).map(|byte| format!("{byte:02x}")).collect();
+    let fingerprints = config.tokens().map(|(name, token)| (name.to_owned(), fingerprint(token))).collect();
+    Clients { fingerprints, ever_revoked: ever_revoked(path) }
+}
+
+fn revoked_file(config: &Path) -> PathBuf {
+    config.with_file_name("revoked")
+}
+
+fn ever_revoked(config: &Path) -> BTreeSet<String> {
+    fs::read_to_string(revoked_file(config)).unwrap_or_default().lines().map(str::to_owned).collect()
+}
+
+/// For an extension that has rules of the first release, and has never seen the token that they were for.
+fn note_revoked(config: &Path, name: &str) -> dombridge_protocol::Result<()> {
+    let (path, mut names) = (revoked_file(config), ever_revoked(config));
+    names.insert(name.to_owned());
+    fs::write(&path, names.into_iter().map(|name| name + "\n").collect::<String>())
+        .map_err(|cause| Code::Unavailable.error(format!("{} cannot be written: {cause}", path.display())))
 }
 
 fn client_name(name: &str) -> Result<String, &'static str> {

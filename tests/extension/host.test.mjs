@@ -5,7 +5,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
-import { connect } from "../support/mcp.mjs";
+import { BINARY, connect } from "../support/mcp.mjs";
+import { run } from "../support/system.mjs";
 import { until } from "../support/until.mjs";
 import { restartExtension } from "./support/restart.mjs";
 import { withUser } from "./support/user.mjs";
@@ -149,5 +150,16 @@ withUser("the host in the popup", (world) => {
     const { id, managed } = (await client.call("browser_grants")).grants.at(-1);
     assert.deepEqual([id, managed], ["it", true]);
     assert.equal((await client.call("browser_revoke", { grant_id: id })).revoked, false);
+  });
+
+  test("the popup copies the new token as soon as the old one is revoked", async (t) => {
+    await world.user.closePopup();
+    const popup = await world.user.popup();
+    const { headers, url } = JSON.parse(await copy(popup, "Any HTTP client"));
+    await run(BINARY, ["token", "revoke", "default"], { env: { HOME: world.home } });
+    assert.equal((await fetch(url, { method: "POST", headers })).status, 401);
+    // The button offers to copy again once the text differs.
+    const client = await connectFromPopup(t);
+    assert.ok((await client.call("browser_tabs")).tabs.length > 0);
   });
 });

@@ -75,7 +75,10 @@ test("a token names its client from the moment it is added until it is revoked",
   assert.equal((await user.run("token", "revoke", "nobody")).code, 1);
   await user.run("token", "revoke", "editor");
   assert.equal(await status(host.url, editor.headers), 401);
-  assert.match((await user.run("token", "revoke", "default")).stdout, /widgets.*Stop.*old token/s);
+  assert.match(
+    (await user.run("token", "revoke", "default")).stdout,
+    /calls, widgets and grants end.*new token/s,
+  );
   assert.equal(await status(host.url, host.headers), 401);
   assert.equal(await status(host.url, (await user.json("connection", "--show-token")).headers), 200);
   assert.equal(JSON.parse(await readFile(user.config)).note, "mine");

@@ -1,8 +1,10 @@
 //! Messages between the host and the extension, over Firefox's native messaging.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Outcome, Request};
+use crate::{Code, Error, Outcome, Request};
 
 /// The name in the native manifest. Firefox allows no hyphen in it.
 pub const HOST_NAME: &str = "dombridge";
@@ -17,7 +19,11 @@ pub const MAX_PAYLOAD_BYTES: usize = 16 * 1024 * 1024;
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ToExtension {
     /// The MCP endpoint is up. Clients that need stdio start `executable stdio`.
-    Listening { url: String, token: String, executable: String },
+    /// A host of the first release tells no `clients`.
+    Listening { url: String, token: String, executable: String, clients: Option<Clients> },
+    /// The config's tokens have changed. `token` is that of the client "default". It comes before any call that
+    /// a new token makes.
+    Tokens { token: String, clients: Clients },
     /// The host cannot serve, and exits after this message.
     Failed { reason: String },
     /// `request.args` still holds `tab_id` and `raw`. Past `deadline`, in milliseconds since the Unix
@@ -41,4 +47,20 @@ pub enum ToHost {
     Late {
         id: u64,
     },
+    /// Asks for [`ToExtension::Tokens`], which an extension of the first release cannot read.
+    FollowTokens,
+}
+
+/// Who holds a token.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clients {
+    /// A hash of each client's token, by its name.
+    pub fingerprints: BTreeMap<String, String>,
+    /// The names whose token `dombridge token revoke` has ended at some time.
+    pub ever_revoked: BTreeSet<String>,
+}
+
+/// How a call ends when its token does.
+pub fn revoked() -> Error {
+    Code::Denied.error("the user has revoked this client's token; ask them for a new one")
 }

@@ -1,5 +1,5 @@
 use dombridge_protocol::{Code, Result, excerpt};
-use url::{Host, Url};
+use url::{Host, Position, Url};
 
 /// An address as rules see it: without the fragment, and without a user name that could pose as a host.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +46,12 @@ impl Address {
 
     pub fn is_web(&self) -> bool {
         matches!(self.scheme(), "http" | "https")
+    }
+
+    /// Whether a page at this address goes to `url` without a load, because that only adds a fragment.
+    pub fn is_reached_by_jump(&self, url: &str) -> bool {
+        Url::parse(url)
+            .is_ok_and(|url| url.fragment().is_some() && url[..Position::AfterQuery] == self.url[..])
     }
 
     /// Not one of Firefox's own pages, which no extension can enter.

@@ -14,6 +14,14 @@ pub struct Need {
     pub from_widget: bool,
 }
 
+impl Need {
+    /// What the caller calls the tool.
+    fn name(&self) -> String {
+        let names: Vec<_> = self.tool.mcp.iter().map(|name| name.0).collect();
+        if self.from_widget || names.is_empty() { self.tool.name.to_owned() } else { names.join(" or ") }
+    }
+}
+
 /// Leave for one call. Hand it to [`Authority::settle`] when the call has ended.
 #[derive(Debug)]
 pub struct Pass {
@@ -98,7 +106,7 @@ impl Authority {
         }
         let is_strict = used.iter().any(|source| source.mode == GrantMode::Strict);
         if is_strict && needs_loose {
-            let what = if raw { "raw=true" } else { tool.name };
+            let what = if raw { "raw=true".into() } else { need.name() };
             return Err(Code::Denied.error(format!(
                 "strict mode does not allow {what}, which reaches beyond the sandbox; \
                  call browser_request_access with mode=\"loose\""
@@ -154,7 +162,7 @@ impl Authority {
 }
 
 fn missing(capability: Capability, place: &Place, need: Need) -> Error {
-    let what = if need.raw && capability == Capability::Script { "raw=true" } else { need.tool.name };
+    let what = if need.raw && capability == Capability::Script { "raw=true".into() } else { need.name() };
     let (tab, site) = (place.tab, place.address.site());
     let (target, origin) = if place.is_foreign_frame {
         (format!("the frame from {site} in tab {tab}"), format!(" and origin=\"{site}\""))

@@ -4,7 +4,7 @@ use dombridge_protocol::Capability;
 use dombridge_protocol::catalogue::browser::{GrantMode, Lifetime};
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, Authority};
+use crate::{Address, Authority, Rule};
 
 /// The document that a call reaches.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,6 +93,23 @@ impl Authority {
         while let Some(id) = self.requests.first().map(|request| request.id.clone()) {
             self.deny(&id);
         }
+    }
+
+    /// The client's token has ended, and a new one may take its name. Rules that name it are switched off, for
+    /// the user to switch on again. Returns the ids of all that has ended.
+    pub fn end_client(&mut self, client: &str) -> Vec<String> {
+        let is_theirs = |rule: &&Rule| rule.enabled && rule.client.as_deref() == Some(client);
+        let rules: Vec<_> =
+            self.rules.iter().filter(is_theirs).map(|rule| Rule { enabled: false, ..rule.clone() }).collect();
+        let mut ids: Vec<_> = rules.iter().map(|rule| rule.id.clone()).collect();
+        // Rules that were valid stay valid.
+        let _ = self.rules.put(rules, String::new);
+        ids.extend(self.grants.extract_if(.., |grant| grant.client == client).map(|grant| grant.id));
+        ids.extend(
+            self.requests.extract_if(.., |request| request.ask.client == client).map(|request| request.id),
+        );
+        self.answers.retain(|answer| answer.request.ask.client != client);
+        ids
     }
 
     /// The tab's top document has gone.

@@ -1,5 +1,5 @@
 // Hands Firefox's events to the wasm, which holds all state and makes every decision.
-import init, { start } from "#build/bindings/background.js";
+import init, { type Background, start } from "#build/bindings/background.js";
 import { runErrand } from "./errands.ts";
 import { toJson } from "./json.ts";
 import { adopt, emit, receiver } from "./ports.ts";
@@ -33,7 +33,15 @@ browser.runtime.onMessage.addListener(({ intent, errand }, sender) => {
     return ready.then((background) => background.on_intent(toJson(intent))).then(JSON.parse);
 });
 
-function listenToTabs(): void {
+function listenToTabs(background: Background): void {
+  browser.webRequest.onAuthRequired.addListener(
+    ({ tabId, frameId, type, url }) => {
+      const isDocument = type === "main_frame" || type === "sub_frame";
+      return background.on_challenge(tabId, frameId, isDocument ? url : undefined) ? { cancel: true } : {};
+    },
+    { urls: ["<all_urls>"] },
+    ["blocking"],
+  );
   browser.tabs.onRemoved.addListener((tab) => emit({ TabRemoved: tab }));
   const events = {
     BeforeNavigate: browser.webNavigation.onBeforeNavigate,

@@ -73,10 +73,10 @@ pub mod tabs {
         pub fn go_back(tab: i32) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = goForward)]
         pub fn go_forward(tab: i32) -> Result<Promise, JsValue>;
-        #[wasm_bindgen(catch, js_name = reload)]
-        pub fn reload(tab: i32) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = query)]
         pub fn query(filter: JsValue) -> Result<Promise, JsValue>;
+        #[wasm_bindgen(catch, js_name = reload)]
+        pub fn reload(tab: i32) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = remove)]
         pub fn remove(tab: i32) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = update)]
@@ -89,6 +89,8 @@ pub mod web_navigation {
 
     #[wasm_bindgen(js_namespace = ["browser", "webNavigation"])]
     extern "C" {
+        #[wasm_bindgen(catch, js_name = getAllFrames)]
+        pub fn get_all_frames(details: JsValue) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = getFrame)]
         pub fn get_frame(details: JsValue) -> Result<Promise, JsValue>;
     }
@@ -108,6 +110,15 @@ pub mod windows {
 extern "C" {
     #[wasm_bindgen(catch)]
     pub fn inject(tab: i32, frame: f64) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(catch)]
+    pub fn ping(tab: i32) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(catch, js_name = objectsToLeaving)]
+    pub fn objects_to_leaving(tab: i32, frame: f64, has_input: bool, until: f64) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(catch, js_name = waiveObjection)]
+    pub fn waive_objection(tab: i32, frame: f64) -> Result<Promise, JsValue>;
 
     #[wasm_bindgen(catch, js_name = runUserScript)]
     pub fn run_user_script(injection: JsValue) -> Result<Promise, JsValue>;

@@ -3,7 +3,8 @@
 use std::convert::identity;
 
 use dombridge_core::browser::{
-    Answer, Badge, Browser, Capture, PortId, ScriptEnd, StorageArea, TabInfo, Target, Traffic,
+    Answer, Badge, Browser, Capture, FrameInfo, PortId, ScriptEnd, StorageArea, TabInfo, Target, Traffic,
+    UnloadCheck,
 };
 use dombridge_protocol::catalogue::browser::{HistoryAction, Picture, Tab, TabStatus, World};
 use dombridge_protocol::native::HOST_NAME;
@@ -90,6 +91,15 @@ impl Browser for Firefox {
         answer(api::web_navigation::get_frame(details), |frame: FirefoxFrame| frame.url)
     }
 
+    fn frames(&self, tab: i32) -> Answer<Vec<FrameInfo>> {
+        let info = move |frame: FirefoxFrame| FrameInfo {
+            target: Target { tab, frame: frame.frame_id },
+            firefox_id: frame.document_id,
+        };
+        let frames = api::web_navigation::get_all_frames(object(json!({ "tabId": tab })));
+        answer(frames, move |all: Vec<FirefoxFrame>| all.into_iter().map(info).collect())
+    }
+
     fn open_tab(&self, url: &str, opener: Option<&Tab>) -> Answer<i32> {
         let mut properties = json!({ "url": url, "active": false });
         if let Some(opener) = opener {
@@ -117,6 +127,18 @@ impl Browser for Firefox {
 
     fn close_tab(&self, tab: i32) -> Answer<()> {
         done(tabs::remove(tab))
+    }
+
+    fn ping(&self, tab: i32) -> Answer<()> {
+        done(api::ping(tab))
+    }
+
+    fn objects_to_leaving(&self, Target { tab, frame }: Target, check: UnloadCheck) -> Answer<bool> {
+        answer(api::objects_to_leaving(tab, frame as f64, check.has_input, check.until), identity)
+    }
+
+    fn waive_objection(&self, Target { tab, frame }: Target) -> Answer<()> {
+        done(api::waive_objection(tab, frame as f64))
     }
 
     fn inject(&self, Target { tab, frame }: Target) -> Answer<()> {
@@ -156,7 +178,10 @@ struct Numbered {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct FirefoxFrame {
+    frame_id: i64,
+    document_id: Option<String>,
     url: String,
 }
 

@@ -8,7 +8,7 @@ mod traffic;
 use std::rc::Rc;
 
 use dombridge_core::Core;
-use dombridge_core::browser::PortId;
+use dombridge_core::browser::{PortId, Target};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -34,6 +34,10 @@ impl Background {
 
     pub fn on_message(&self, port: PortId, json: &str) {
         self.0.on_message(port, json);
+    }
+
+    pub fn on_challenge(&self, tab: i32, frame: f64, url: Option<String>) -> bool {
+        self.0.on_challenge(Target { tab, frame: frame as i64 }, url)
     }
 
     /// Only the extension's own pages get here.

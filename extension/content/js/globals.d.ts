@@ -1,2 +1,3 @@
 declare var dombridgeJoin: (() => Promise<void>) | undefined;
 declare var dombridgeEditor: typeof import("#bridge/widget/js/editor.ts");
+declare var dombridgeUnsaved: typeof import("./realm/unsaved.ts");

@@ -44,6 +44,10 @@ pub fn set_answer(client: &str, answer: Answer) {
     ANSWERS.with_borrow_mut(|answers| answers.insert(client.to_owned(), answer));
 }
 
+pub fn take_answer(client: &str) -> Option<Answer> {
+    ANSWERS.with_borrow_mut(|answers| answers.remove(client))
+}
+
 /// Gives the page its own functions back when the last action ends, also if that was cancelled.
 pub struct InFlight(Rc<RefCell<Action>>);
 
@@ -121,7 +125,7 @@ impl Action {
 #[wasm_bindgen]
 pub fn on_dialog(kind: &str, message: &str, default_text: String) -> Option<String> {
     with_current(|action| {
-        let answer = ANSWERS.with_borrow_mut(|answers| answers.remove(&action.client));
+        let answer = take_answer(&action.client);
         let quoted: String = message.chars().take(MAX_QUOTED_CHARS).collect();
         let quote = if action.decision.may_read { format!(" {quoted:?}") } else { String::new() };
         let fate = match &answer {
@@ -132,6 +136,22 @@ pub fn on_dialog(kind: &str, message: &str, default_text: String) -> Option<Stri
         action.note(NoticeKind::Dialog, format!("the page's {kind}{quote} was {fate}"));
         answer.filter(|answer| answer.accept).map(|answer| answer.text.unwrap_or(default_text))
     })?
+}
+
+/// The action would leave a page that has unsaved changes. Returns whether it may.
+#[wasm_bindgen]
+pub fn on_unsaved_changes() -> bool {
+    let decide = |action: &mut Action| {
+        let is_accepted = take_answer(&action.client).is_some_and(|answer| answer.accept);
+        let message = if is_accepted {
+            "the page had unsaved changes, and was left as browser_dialog allowed"
+        } else {
+            "the page has unsaved changes, so it was not left; to drop them, call browser_dialog and act again"
+        };
+        action.note(NoticeKind::Dialog, message.into());
+        is_accepted
+    };
+    with_current(decide).unwrap_or_default()
 }
 
 #[wasm_bindgen]

@@ -27,7 +27,9 @@ pub fn start(order: Order) {
     let (work, handle) = abortable(before(order.deadline, carry_out(order)));
     RUNNING.with_borrow_mut(|running| running.insert(id, handle));
     spawn_local(async move {
-        let _ = work.await;
+        if work.await.is_err() {
+            port::send(&ToBackground::Report { id, report: Report::Cancelled });
+        }
         RUNNING.with_borrow_mut(|running| running.remove(&id));
     });
 }
@@ -103,6 +105,9 @@ async fn perform(client: &str, task: Task, permit: &Permit) -> Outcome {
         Task::SetDialog { accept, text } => {
             action::set_answer(client, action::Answer { accept, text });
             Ok(Value::Bool(true).into())
+        }
+        Task::TakeDialogAnswer => {
+            Ok(Value::Bool(action::take_answer(client).is_some_and(|answer| answer.accept)).into())
         }
         Task::Measure { selector, full_page } => Ok(json!(measure(permit, selector, full_page)?).into()),
         Task::Outline { include_links } => frames::whole_outline(client, permit, include_links).await,

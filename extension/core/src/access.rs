@@ -11,7 +11,7 @@ use crate::browser::{PortId, Target};
 use crate::context::Core;
 use crate::documents::{self, gone};
 use crate::job::Job;
-use crate::{changes, evaluate, joining, store, tabs, view};
+use crate::{changes, evaluate, health, joining, store, tabs, view};
 
 const MAX_WAIT_SECONDS: f64 = 300.0;
 
@@ -31,7 +31,10 @@ pub async fn request(job: &Job, arguments: RequestAccess) -> Outcome {
     }
     let frame =
         origin.filter(|origin| !origin.is_empty()).map(|origin| Address::parse_web(&origin)).transpose()?;
-    tabs::scriptable(core, tab_id).await?;
+    health::wake(job, tab_id).await?;
+    if documents::find(core, Target::top(tab_id)).is_none() {
+        health::check(core, tab_id).await?;
+    }
     let port = joining::join(core, Target::top(tab_id)).await?;
     let tab = tabs::get(core, tab_id).await?;
     let top = tabs::place(core, &tab).ok().filter(|place| place.document.is_some()).ok_or_else(gone)?;

@@ -38,6 +38,7 @@ pub trait Browser {
     fn tab(&self, tab: i32) -> Answer<TabInfo>;
     fn last_focused_window(&self) -> Answer<i32>;
     fn frame_url(&self, target: Target) -> Answer<String>;
+    fn frames(&self, tab: i32) -> Answer<Vec<FrameInfo>>;
     /// Opens a tab in the background, in the opener's window if there is one.
     fn open_tab(&self, url: &str, opener: Option<&Tab>) -> Answer<i32>;
     /// Answers before the load starts.
@@ -47,6 +48,13 @@ pub trait Browser {
     fn close_tab(&self, tab: i32) -> Answer<()>;
     /// The requests that the tab's pages wait for, from now until the stream is dropped.
     fn traffic(&self, tab: i32) -> LocalBoxStream<'static, Traffic>;
+
+    /// Runs an empty script in the tab's page.
+    fn ping(&self, tab: i32) -> Answer<()>;
+    /// Whether the document's guard on unsaved changes objects to its being left.
+    fn objects_to_leaving(&self, target: Target, check: UnloadCheck) -> Answer<bool>;
+    /// Keeps that guard from raising a prompt when the document is left in the next moments.
+    fn waive_objection(&self, target: Target) -> Answer<()>;
 
     /// Has the content script in that frame open its port.
     fn inject(&self, target: Target) -> Answer<()>;
@@ -122,6 +130,8 @@ pub enum Stage {
     Failed {
         reason: String,
     },
+    /// The request was given up, because its server wants a user name and a password.
+    WantsSignIn,
     /// To a fragment of the same document.
     Jumped,
     /// To another entry in the history of the same document, or to a new one.
@@ -139,6 +149,19 @@ pub struct TabInfo {
     /// As a client sees it.
     pub listed: Tab,
     pub is_private: bool,
+}
+
+pub struct FrameInfo {
+    pub target: Target,
+    pub firefox_id: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct UnloadCheck {
+    /// A client has given input in the tab. Without that, a guard counts only once the user has, as in Firefox.
+    pub has_input: bool,
+    /// A busy page that gets to the check after this time is not asked.
+    pub until: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

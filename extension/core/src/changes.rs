@@ -45,6 +45,13 @@ pub fn restrict<T>(core: &Core, change: impl FnOnce(&mut Authority) -> T) -> T {
     result
 }
 
+/// Those of this client, or of all, in every document.
+pub fn stop_widgets(core: &Core, client: Option<&str>) {
+    for port in core.state(|state| state.documents.open.keys().copied().collect::<Vec<_>>()) {
+        core.post(port, &ToDocument::StopWidgets { client: client.map(str::to_owned) });
+    }
+}
+
 /// Each document with each client that may have a widget in it.
 fn writers(State { documents, authority, .. }: &State) -> BTreeSet<(PortId, String)> {
     let mut writers = BTreeSet::new();

@@ -9,7 +9,7 @@ use crate::browser::{PortId, ScriptEnd, Target};
 use crate::context::Core;
 use crate::documents::{self, gone};
 use crate::job::Job;
-use crate::{changes, orders};
+use crate::{changes, health, orders};
 
 const MAX_QUOTED_CHARS: usize = 2000;
 
@@ -30,6 +30,7 @@ pub async fn run(job: &Job, Evaluate { tab_id, code, world }: Evaluate) -> Resul
             Code::InvalidArgument.error("code is empty; give some JavaScript, such as document.title")
         );
     }
+    health::wake(job, tab_id).await?;
     let is_permitted = is_permitted(core).await;
     let port = orders::send(job, Target::top(tab_id), Task::Confirm).await?.port;
     let firefox_id = documents::sender(core, port).ok_or_else(gone)?.firefox_id.ok_or_else(|| {

@@ -10,15 +10,17 @@ use futures_util::future::{Either, select};
 
 use crate::browser::{LoadEvent, Stage};
 use crate::job::Job;
+use crate::leaving::{self, Way};
 use crate::loads::LoadTracker;
 use crate::state::TabEvent;
-use crate::{navigation, tabs};
+use crate::{health, navigation, tabs};
 
 pub async fn go(job: &Job, History { tab_id, action }: History) -> Outcome {
     let core = &job.core;
+    health::wake(job, tab_id).await?;
     let before = tabs::loaded(core, tab_id).await?;
-    job.authorize(&tabs::place(core, &before)?)?;
-    let mut tracker = LoadTracker::new(core, tab_id);
+    leaving::clear(job, tab_id, Way::Load).await?;
+    let mut tracker = LoadTracker::new(core, tab_id).claiming();
     let mut stages = core.state(|state| state.trackers.subscribe(Some(tab_id))).filter_map(|(_, event)| {
         ready(match event {
             TabEvent::Load(LoadEvent { target, stage, .. }) if target.is_top() => Some(stage),

@@ -13,7 +13,7 @@ use futures_util::future::{Either, select};
 use crate::browser::PortId;
 use crate::context::Core;
 use crate::state::Host;
-use crate::{changes, documents, job, route, store};
+use crate::{changes, documents, job, route, store, tokens};
 
 const RETRY_DELAYS_MS: [f64; 5] = [100.0, 400.0, 1000.0, 2000.0, 4000.0];
 
@@ -95,12 +95,25 @@ fn connect_later(core: &Core, delay: f64) -> oneshot::Sender<()> {
 pub fn receive(core: &Core, json: &str) -> serde_json::Result<()> {
     let Some(port) = host(core, |host| host.port) else { return Ok(()) };
     match serde_json::from_str(json)? {
-        ToExtension::Listening { url, token, executable } => {
+        ToExtension::Listening { url, token, executable, clients } => {
             host(core, |host| {
                 host.status = HostStatus::Listening { url, token, executable };
                 host.listening_since = Some(core.now());
             });
             store::audit(core, Event::HostStarted, Details::default());
+            if let Some(clients) = clients {
+                tokens::update(core, clients);
+                core.post(port, &ToHost::FollowTokens);
+            }
+            changes::announce(core);
+        }
+        ToExtension::Tokens { token: current, clients } => {
+            host(core, |host| {
+                if let HostStatus::Listening { token, .. } = &mut host.status {
+                    *token = current;
+                }
+            });
+            tokens::update(core, clients);
             changes::announce(core);
         }
         ToExtension::Failed { reason } => host(core, |host| host.failure = Some(reason)),

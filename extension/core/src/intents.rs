@@ -3,7 +3,6 @@
 use dombridge_authority::audit::{Details, Event};
 use dombridge_authority::expression::{Fault, Sites};
 use dombridge_authority::{Address, Expression, Rule, built_in, rule_file};
-use dombridge_messages::document::ToDocument;
 use dombridge_messages::view::{Draft, Inspection, Intent};
 use dombridge_protocol::catalogue::browser::Lifetime;
 use serde_json::{Value, json};
@@ -37,9 +36,7 @@ pub async fn carry_out(core: &Core, intent: Intent) -> Result<Value, String> {
         Intent::Revoke { id } => drop(access::revoke(core, &id, None).await),
         Intent::RevokeEverything => {
             changes::restrict(core, |all| all.revoke_everything());
-            for port in core.state(|state| state.documents.open.keys().copied().collect::<Vec<_>>()) {
-                core.post(port, &ToDocument::StopWidgets { client: None });
-            }
+            changes::stop_widgets(core, None);
             store::audit(core, Event::RevokedEverything, Details::default());
             store::save_rules(core).await;
         }

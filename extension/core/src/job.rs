@@ -4,9 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::pin::pin;
 
 use dombridge_authority::audit::{Details, Event};
-use dombridge_authority::{Need, Place};
+use dombridge_authority::{Need, Pass, Place};
+use dombridge_messages::document::Report;
 use dombridge_policy::Decision;
-use dombridge_protocol::{Code, Effect, Error, Result};
+use dombridge_protocol::{Code, Effect, Error, Notice, Result};
 use futures_channel::oneshot;
 use futures_util::future::{Either, select};
 
@@ -24,6 +25,10 @@ pub struct Job {
     /// Whether its order is to stay in the page, as `linger`.
     pub lingers: bool,
     pub linger: Cell<Option<Linger>>,
+    /// The page's last word on an order that was cancelled.
+    pub withdrawn_order: Cell<Option<oneshot::Receiver<Report>>>,
+    notices: RefCell<Vec<Notice>>,
+    refused_tab: Cell<Option<i32>>,
     number: u64,
     /// The error that is logged if the job is dropped now.
     unfinished: Cell<Option<Code>>,
@@ -47,6 +52,9 @@ impl Job {
             details,
             lingers: false,
             linger: None.into(),
+            withdrawn_order: None.into(),
+            notices: Vec::new().into(),
+            refused_tab: None.into(),
             number,
             unfinished: None.into(),
         }
@@ -63,13 +71,26 @@ impl Job {
     /// Takes no further step of `work` once its access is revoked or its deadline has passed.
     pub async fn attempt<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         if self.core.now() >= self.deadline {
-            return Err(late());
+            return Err(not_responding());
         }
         let (stop, stopped) = oneshot::channel();
         self.running(|job| job.stop = Some(stop));
-        match select(stopped, pin!(self.core.until(self.deadline, work))).await {
-            Either::Left((why, _)) => Err(why.unwrap_or_else(|_| cancelled())),
-            Either::Right((result, _)) => result.ok_or_else(late)?,
+        let why = match select(stopped, pin!(self.core.until(self.deadline, work))).await {
+            Either::Left((why, _)) => why.unwrap_or_else(|_| cancelled()),
+            Either::Right((result, _)) => return result.ok_or_else(not_responding)?,
+        };
+        Err(self.once_page_has_stopped(why).await)
+    }
+
+    /// The page may act until it reads the cancellation, and a client must be able to rely on a refusal.
+    async fn once_page_has_stopped(&self, why: Error) -> Error {
+        let only_looks = matches!(self.need.tool.effect, Effect::None | Effect::Read | Effect::Screenshot);
+        let Some(report) = self.withdrawn_order.take().filter(|_| !only_looks) else { return why };
+        match self.core.until(self.deadline, report).await {
+            Some(Ok(Report::Done { outcome: Ok(_), .. })) => {
+                why.code.error(format!("{}. The page had carried this call out already", why.message))
+            }
+            _ => why,
         }
     }
 
@@ -77,7 +98,7 @@ impl Job {
     pub fn check(&self, place: &Place) -> Result<()> {
         self.release(false);
         self.details.borrow_mut().set_place(place);
-        self.core.authority(|all| all.decide(&self.client, place, self.need)).map(drop)
+        self.decided(place, self.core.authority(|all| all.decide(&self.client, place, self.need))).map(drop)
     }
 
     /// Decides the call. A later decision replaces an earlier one.
@@ -86,11 +107,31 @@ impl Job {
         let mut details = self.details.borrow_mut();
         details.set_place(place);
         details.grants.clear();
-        let pass = self.core.authority(|all| all.authorize(&self.client, place, self.need))?;
+        let pass =
+            self.decided(place, self.core.authority(|all| all.authorize(&self.client, place, self.need)))?;
         details.grants.clone_from(&pass.sources);
         let decision = pass.decision;
         self.running(|job| job.pass = Some(pass));
         Ok(decision)
+    }
+
+    fn decided(&self, place: &Place, decision: Result<Pass>) -> Result<Pass> {
+        self.refused_tab.set(decision.is_err().then_some(place.tab));
+        decision
+    }
+
+    /// The tab, if the last decision was a refusal.
+    pub fn refused_tab(&self) -> Option<i32> {
+        self.refused_tab.get()
+    }
+
+    /// For what was done on the way to the call itself.
+    pub fn note(&self, notice: Notice) {
+        self.notices.borrow_mut().push(notice);
+    }
+
+    pub fn take_notices(&self) -> Vec<Notice> {
+        self.notices.take()
     }
 
     /// From here on the call counts as made, whatever comes of it: the grant may end with the page that the
@@ -140,9 +181,9 @@ pub fn cancelled() -> Error {
     Code::Stopped.error("the call was cancelled")
 }
 
-fn late() -> Error {
+pub fn not_responding() -> Error {
     Code::Timeout.error(
-        "the page did not answer in time; a dialog may be open in that tab, which the user has to close, or the \
-         page is busy",
+        "the page is not responding: it hangs, or shows a dialog that the user has to close; call again later, or \
+         give it up with browser_close_tab and browser_open_tab",
     )
 }

@@ -1,13 +1,13 @@
 //! Puts the content script into a document on first use, once for all the jobs that wait for it.
 
+use dombridge_protocol::Result;
 use dombridge_protocol::catalogue::browser::TabStatus;
-use dombridge_protocol::{Code, Result};
 use futures_channel::oneshot;
 
 use crate::browser::{PortId, Target};
 use crate::context::Core;
 use crate::state::Injection;
-use crate::{documents, tabs};
+use crate::{documents, health, tabs};
 
 /// An injection also fails if the tab changes its document under it.
 const RETRY_DELAYS_MS: [f64; 3] = [50.0, 200.0, 800.0];
@@ -51,13 +51,9 @@ async fn inject(core: &Core, target @ Target { tab, .. }: Target) -> Result<()> 
     let mut delays = RETRY_DELAYS_MS.into_iter();
     loop {
         let Err(reason) = core.browser().inject(target).await else { return Ok(()) };
-        let is_loading = tabs::loaded(core, tab).await?.listed.status == TabStatus::Loading;
-        let Some(delay) = delays.next().filter(|_| is_loading) else {
-            return Err(Code::RestrictedPage.error(format!(
-                "Firefox keeps extensions out of the page in tab {tab} ({reason}); use another tab, or open \
-                 one with browser_open_tab. For an ordinary site, check that it has loaded and that \
-                 about:addons gives dombridge access to it"
-            )));
+        let found = tabs::loaded(core, tab).await?;
+        let Some(delay) = delays.next().filter(|_| found.listed.status == TabStatus::Loading) else {
+            return Err(health::why_closed(core, &found, &reason).await);
         };
         core.browser().sleep(delay).await;
     }

@@ -10,10 +10,13 @@ mod badge;
 mod changes;
 mod job;
 mod store;
+mod tokens;
 mod view;
 
 mod documents;
+mod health;
 mod joining;
+mod leaving;
 mod linger;
 mod loads;
 mod orders;
@@ -37,7 +40,7 @@ use dombridge_messages::document::{ToBackground, ToDocument};
 use dombridge_messages::view::Intent;
 use serde_json::Value;
 
-use browser::{Event, Peer, PortId, Stage, Target};
+use browser::{Event, LoadEvent, Peer, PortId, Stage, Target};
 pub use context::Core;
 use state::TabEvent;
 
@@ -65,13 +68,17 @@ impl Core {
             }
             Event::TabClosed(tab) => {
                 documents::tab_closed(self, tab);
-                self.state(|state| state.trackers.publish(tab, &TabEvent::Closed));
+                self.state(|state| {
+                    state.last_loads.remove(&tab);
+                    state.trackers.publish(tab, &TabEvent::Closed);
+                });
             }
             Event::Load(event) => {
                 let target @ Target { tab, .. } = event.target;
                 if event.stage == Stage::Committed {
                     documents::replaced(self, target, event.firefox_id.as_deref());
                 }
+                tabs::note_load(self, &event);
                 self.state(|state| state.trackers.publish(tab, &TabEvent::Load(event)));
             }
         }
@@ -88,12 +95,31 @@ impl Core {
         }
     }
 
+    /// A server wants a user name and a password, for the document of `target` if there is a `url`. Returns whether
+    /// to give the request up, because a call has caused it and Firefox's prompt would take the user's focus.
+    pub fn on_challenge(&self, target: Target, url: Option<String>) -> bool {
+        let is_claimed = self.state(|state| state.trackers.claimed.contains(&target.tab));
+        if let Some(url) = url.filter(|_| is_claimed) {
+            self.on_event(Event::Load(LoadEvent {
+                target,
+                stage: Stage::WantsSignIn,
+                url,
+                firefox_id: None,
+            }));
+        }
+        is_claimed
+    }
+
     /// Only a view may get here. The error is a sentence for the user.
     pub async fn on_intent(&self, intent: Intent) -> Result<Value, String> {
         intents::carry_out(self, intent).await
     }
 
     fn on_document_message(&self, port: PortId, json: &str) -> serde_json::Result<()> {
+        // A port that we have closed can have had messages on their way.
+        if !self.state(|state| state.documents.knows(port)) {
+            return Ok(());
+        }
         match serde_json::from_str(json)? {
             ToBackground::Hello { whereabouts, next_ref } => {
                 documents::greeted(self, port, whereabouts, next_ref)

@@ -48,17 +48,25 @@ pub struct LoadTracker<'a> {
     core: &'a Core,
     pub tab: i32,
     events: UnboundedReceiver<(i32, TabEvent)>,
+    claims: bool,
 }
 
 impl<'a> LoadTracker<'a> {
     pub fn new(core: &'a Core, tab: i32) -> Self {
-        Self { core, tab, events: core.state(|state| state.trackers.subscribe(Some(tab))) }
+        Self { core, tab, events: core.state(|state| state.trackers.subscribe(Some(tab))), claims: false }
     }
 
     /// For a tab whose id is not known until it has begun to load.
     pub async fn of_new_tab(core: &'a Core, open: impl Future<Output = Result<i32>>) -> Result<Self> {
         let events = core.state(|state| state.trackers.subscribe(None));
-        Ok(Self { core, tab: open.await?, events })
+        Ok(Self { core, tab: open.await?, events, claims: false }.claiming())
+    }
+
+    /// Puts the tab's loads down to the call, so that Firefox does not ask the user to sign in for them.
+    pub fn claiming(mut self) -> Self {
+        self.core.state(|state| state.trackers.claimed.push(self.tab));
+        self.claims = true;
+        self
     }
 
     /// Follows the first load that starts in the top frame or one of `frames`.
@@ -79,7 +87,7 @@ impl<'a> LoadTracker<'a> {
             let LoadEvent { target, stage, url, .. } = event?;
             let is_candidate = target.is_top() || frames.contains(&target.frame);
             // A new tab starts with a blank page of its own.
-            if !load.frame.map_or(is_candidate, |frame| frame == target.frame) || url == "about:blank" {
+            if !load.frame.map_or(is_candidate, |frame| frame == target.frame) || url == tabs::BLANK {
                 continue;
             }
             match (&stage, load.frame) {
@@ -100,6 +108,7 @@ impl<'a> LoadTracker<'a> {
                     broke_off = true;
                     patience = core.now() + if frame == 0 { TOP_QUIET_MS } else { FRAME_QUIET_MS };
                 }
+                (Stage::WantsSignIn, _) => return Err(wants_sign_in(&url)),
                 (Stage::Failed { reason }, Some(frame)) => {
                     if frame == 0 {
                         core.until(latest.min(core.now() + ERROR_PAGE_PATIENCE_MS), self.comes_to(&url))
@@ -135,6 +144,25 @@ impl<'a> LoadTracker<'a> {
         Ok(load.frame.is_none_or(|frame| frame == 0)
             && tabs::get(self.core, self.tab).await?.listed.status == TabStatus::Loading)
     }
+}
+
+impl Drop for LoadTracker<'_> {
+    fn drop(&mut self) {
+        self.core.state(|state| {
+            let claimed = &mut state.trackers.claimed;
+            claimed
+                .iter()
+                .position(|tab| self.claims && *tab == self.tab)
+                .map(|index| claimed.swap_remove(index))
+        });
+    }
+}
+
+fn wants_sign_in(url: &str) -> Error {
+    Code::Unavailable.error(format!(
+        "{url} was not loaded, because it asks for a user name and password; the user must open it and sign in, \
+         then call again"
+    ))
 }
 
 fn too_slow() -> Error {

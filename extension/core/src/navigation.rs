@@ -6,14 +6,15 @@ use dombridge_protocol::{Code, Notice, NoticeKind, Outcome, Reply, Result, Tool}
 
 use crate::context::Core;
 use crate::job::Job;
+use crate::leaving::{self, Way};
 use crate::loads::{Load, LoadTracker};
 use crate::{access, tabs};
 
 pub async fn navigate(job: &Job, Navigate { tab_id, url }: Navigate) -> Outcome {
     let core = &job.core;
     Address::parse_web(&url)?;
-    job.authorize(&tabs::place(core, &tabs::loaded(core, tab_id).await?)?)?;
-    let mut tracker = LoadTracker::new(core, tab_id);
+    leaving::clear(job, tab_id, Way::To(&url)).await?;
+    let mut tracker = LoadTracker::new(core, tab_id).claiming();
     core.browser().navigate(tab_id, url.trim()).await.map_err(tabs::refused)?;
     job.commit();
     let load = tracker.follow(&[], job.deadline).await?;
@@ -74,7 +75,7 @@ pub async fn arrival(core: &Core, tab_id: i32, load: Load) -> Outcome {
 
 pub async fn close(job: &Job, tab: i32) -> Result<bool> {
     let core = &job.core;
-    job.authorize(&tabs::place(core, &tabs::get(core, tab).await?)?)?;
+    leaving::clear(job, tab, Way::Close).await?;
     core.browser().close_tab(tab).await.map_err(tabs::refused)?;
     match tabs::get(core, tab).await {
         Ok(_) => Err(Code::Denied.error("the page asked whether to leave, and the user chose to stay")),

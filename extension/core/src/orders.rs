@@ -3,11 +3,10 @@
 use dombridge_authority::Address;
 use dombridge_messages::document::{Aftermath, Order, Report, Task, ToDocument};
 use dombridge_policy::Decision;
-use dombridge_protocol::{Reply, Result};
+use dombridge_protocol::{Effect, Reply, Result};
 use futures_channel::oneshot;
 
 use crate::browser::{PortId, Target};
-use crate::context::Core;
 use crate::documents::{self, gone};
 use crate::job::Job;
 use crate::linger::Linger;
@@ -33,7 +32,9 @@ pub async fn send(job: &Job, mut target: Target, task: Task) -> Result<Done> {
             }
             Some(Report::Stale { .. }) => patience *= 2.0,
             Some(Report::Elsewhere { frame }) => target.frame = frame,
-            None => return Err(tabs::get(&job.core, target.tab).await.err().unwrap_or_else(gone)),
+            Some(Report::Cancelled) | None => {
+                return Err(tabs::get(&job.core, target.tab).await.err().unwrap_or_else(gone));
+            }
         }
     }
 }
@@ -71,8 +72,10 @@ async fn order(job: &Job, port: PortId, decision: Decision, task: Task, patience
     let order = core.state(|state| {
         let document = state.documents.open.get_mut(&port)?;
         document.last_order = document.last_order.wrapping_add(1);
+        document.orders.retain(|_, waiting| !waiting.is_canceled());
         document.orders.insert(document.last_order, sender);
         document.visitors.insert(job.client.clone());
+        document.has_input |= decision.effect == Effect::Input && matches!(task, Task::Tool(_));
         Some(Order {
             id: document.last_order,
             client: job.client.clone(),
@@ -85,23 +88,27 @@ async fn order(job: &Job, port: PortId, decision: Decision, task: Task, patience
             lingers: job.lingers,
         })
     })?;
-    let _cancel = CancelOnDrop { core, port, id: order.id };
+    let mut outstanding = Outstanding { job, port, id: order.id, report: Some(report) };
     job.linger.set(job.lingers.then(|| Linger { core: core.clone(), port, order: order.id }));
     core.post(port, &ToDocument::Order(Box::new(order)));
-    report.await.ok()
+    let report = outstanding.report.as_mut()?.await;
+    outstanding.report = None;
+    report.ok()
 }
 
-struct CancelOnDrop<'a> {
-    core: &'a Core,
+/// Cancels an order that is dropped before its report.
+struct Outstanding<'a> {
+    job: &'a Job,
     port: PortId,
     id: u32,
+    report: Option<oneshot::Receiver<Report>>,
 }
 
-impl Drop for CancelOnDrop<'_> {
+impl Drop for Outstanding<'_> {
     fn drop(&mut self) {
-        let Self { core, port, id } = *self;
-        if core.state(|state| state.documents.take_order(port, id)).is_some() {
-            core.post(port, &ToDocument::Cancel { id });
+        if let Some(report) = self.report.take() {
+            self.job.core.post(self.port, &ToDocument::Cancel { id: self.id });
+            self.job.withdrawn_order.set(Some(report));
         }
     }
 }

@@ -3,17 +3,21 @@
 use dombridge_authority::{Address, Need};
 use dombridge_messages::document::{FrameView, Question, Task};
 use dombridge_protocol::catalogue::outline::TabSnapshot;
-use dombridge_protocol::{Code, Result, Tool, catalogue};
+use dombridge_protocol::{Code, Effect, Result, Tool, catalogue};
 use serde_json::{Value, json};
 
 use crate::browser::{PortId, Target};
 use crate::context::Core;
 use crate::documents::{self, gone};
 use crate::job::Job;
+use crate::leaving::{self, Way};
 use crate::orders;
 
 /// One frame that hangs must not cost the snapshot of the whole page.
 const FRAME_PATIENCE_MS: f64 = 8000.0;
+
+/// Deciding on a widget's call takes time only if it would leave the page.
+const LEAVING_PATIENCE_MS: f64 = 10_000.0;
 
 pub async fn answer(core: &Core, port: PortId, question: Question) -> Result<Value> {
     let asker = documents::sender(core, port).ok_or_else(gone)?.target;
@@ -23,10 +27,15 @@ pub async fn answer(core: &Core, port: PortId, question: Question) -> Result<Val
             let tool = tool
                 .ok_or_else(|| Code::Unavailable.error("a widget cannot call this; only its client can"))?;
             core.state(|state| state.documents.set_url(port, &url));
-            let job = Job::new(core, client, Need { tool, raw: false, from_widget: true }, core.now());
-            let decision = job.authorize(&documents::place(core, port).ok_or_else(gone)?);
-            job.finish(decision.as_ref().err().map(|error| error.code));
-            Ok(json!(decision?))
+            let need = Need { tool, raw: false, from_widget: true };
+            let job = Job::new(core, client, need, core.now() + LEAVING_PATIENCE_MS);
+            let decide = async {
+                if tool.effect == Effect::Navigate {
+                    leaving::clear(&job, asker.tab, Way::Load).await?;
+                }
+                job.authorize(&documents::place(core, port).ok_or_else(gone)?)
+            };
+            Ok(json!(job.run(decide).await?))
         }
         Question::Frame { client, frame, include_links } => {
             let need = Need { tool: &TabSnapshot::SPEC, raw: false, from_widget: false };

@@ -10,7 +10,9 @@ use dombridge_protocol::{Call, ClientCall, Outcome, Request, Tool};
 use crate::browser::Target;
 use crate::context::Core;
 use crate::job::Job;
-use crate::{access, actions, batch, documents, evaluate, history, navigation, screenshot, tabs, waiting};
+use crate::{
+    access, actions, batch, documents, evaluate, health, history, navigation, screenshot, tabs, waiting,
+};
 
 /// One call, as a job of its own: decided, ended by a revocation or its deadline, and logged. Dropping the
 /// future cancels it.
@@ -19,7 +21,7 @@ pub async fn carry_out(core: &Core, client: String, request: Request, deadline: 
     let call = ClientCall::parse(request);
     let need = Need { tool, raw: call.as_ref().is_ok_and(ClientCall::is_raw), from_widget: false };
     let job = Job::new(core, client, need, deadline);
-    job.run(async { dispatch(&job, call?).await }).await
+    health::run(&job, async { dispatch(&job, call?).await }).await
 }
 
 async fn dispatch(job: &Job, call: ClientCall) -> Outcome {

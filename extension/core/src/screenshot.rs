@@ -6,7 +6,7 @@ use crate::browser::{Capture, Target};
 use crate::context::Core;
 use crate::documents::{self, gone};
 use crate::job::Job;
-use crate::orders;
+use crate::{health, orders};
 
 /// What model providers accept in a conversation with many images.
 const MAX_SIDE_PX: f64 = 2000.0;
@@ -25,6 +25,7 @@ pub async fn take(job: &Job, screenshot: Screenshot) -> Outcome {
         let problem = "this ref is in a frame of another origin; give the selector of the frame itself";
         return Err(Code::InvalidArgument.error(problem));
     }
+    health::wake(job, tab_id).await?;
     let before = orders::send(job, target, Task::Measure { selector, full_page }).await?;
     let wanted: Area = serde_json::from_value(before.reply.value).map_err(|_| gone())?;
     let mut scale = (MAX_SIDE_PX / wanted.width.max(wanted.height)).clamp(MIN_SCALE, 1.0);

@@ -21,6 +21,7 @@ struct Local {
     rules: Value,
     audit: Value,
     running: Value,
+    fingerprints: Value,
     unread: Vec<SetAside>,
 }
 
@@ -36,13 +37,14 @@ pub async fn load(core: &Core) -> bool {
     }
     let local = browser.read_storage(StorageArea::Local).await;
     let local = local.and_then(|local| serde_json::from_value(local).map_err(|cause| cause.to_string()));
-    let Local { rules, audit, running, unread } = local.unwrap_or_else(|reason| {
+    let Local { rules, audit, running, fingerprints, unread } = local.unwrap_or_else(|reason| {
         freeze(core, &reason);
         Local::default()
     });
     let mended = core.state(|state| {
         let known = unread.len();
         state.store.unread = unread;
+        state.store.fingerprints = serde_json::from_value(fingerprints).ok();
         load_rules(browser, state, rules);
         load_log(browser, state, audit);
         let State { store, authority, .. } = state;
@@ -97,8 +99,9 @@ pub async fn discard_unread(core: &Core, id: &str) {
     save_unless_frozen(core, |state| json!({ "unread": state.store.unread })).await;
 }
 
+/// With the tokens that they are for, so that neither is ever stored without the other.
 pub async fn save_rules(core: &Core) {
-    save_unless_frozen(core, |state| json!({ "rules": rule_file::write(&state.authority.rules) })).await;
+    save_unless_frozen(core, |State { authority, store, .. }| json!({ "rules": rule_file::write(&authority.rules), "fingerprints": store.fingerprints })).await;
 }
 
 pub async fn save_running(core: &Core, running: bool) {

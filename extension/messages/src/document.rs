@@ -78,6 +78,8 @@ pub enum Task {
         accept: bool,
         text: Option<String>,
     },
+    /// Uses that answer up, and gives whether it was to accept.
+    TakeDialogAnswer,
     /// The whole outline of a frame, for the snapshot of the page around it.
     Outline {
         include_links: bool,
@@ -131,6 +133,8 @@ pub enum Report {
     Stale {
         url: String,
     },
+    /// The order was given up before its end, and takes no further step.
+    Cancelled,
     /// Nothing was done: the keyboard focus is in this frame, which has another origin.
     Elsewhere {
         frame: i64,

@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 use std::io::{Read, Write};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use dombridge_protocol::native::{MAX_PAYLOAD_BYTES, ToExtension, ToHost};
+use dombridge_protocol::native::{MAX_PAYLOAD_BYTES, ToExtension, ToHost, revoked};
 use dombridge_protocol::{Code, Error, Outcome, Request, Result};
 use serde::Deserialize;
 use tokio::sync::oneshot;
 
 use super::frames;
+use super::roster::Roster;
 use crate::surrogates;
 
 /// `None` once Firefox has gone.
@@ -26,11 +27,14 @@ pub struct Link {
     next_id: AtomicU64,
     waiting: Mutex<Waiting>,
     outbox: mpsc::Sender<Outgoing>,
+    /// Held while a call is queued, so that none slips past the end of its token.
+    roster: Mutex<Roster>,
+    tells_tokens: AtomicBool,
 }
 
 enum Outgoing {
     Call { id: u64, json: String },
-    Cancel { id: u64 },
+    Other(ToExtension),
 }
 
 impl Link {
@@ -38,10 +42,17 @@ impl Link {
     pub fn start(
         mut input: impl Read + Send + 'static,
         mut output: impl Write + Send + 'static,
+        roster: Roster,
     ) -> (Arc<Self>, oneshot::Receiver<()>) {
         let (outbox, outgoing) = mpsc::channel();
         let (close, closed) = oneshot::channel();
-        let link = Arc::new(Self { next_id: 1.into(), waiting: Mutex::new(Some(HashMap::new())), outbox });
+        let link = Arc::new(Self {
+            next_id: 1.into(),
+            waiting: Mutex::new(Some(HashMap::new())),
+            outbox,
+            roster: roster.into(),
+            tells_tokens: false.into(),
+        });
         let (reader, writer) = (link.clone(), link.clone());
         std::thread::spawn(move || {
             while let Ok(frame) = frames::read(&mut input) {
@@ -56,7 +67,7 @@ impl Link {
                     frames::write_json(&mut output, &json)
                 }
                 Outgoing::Call { .. } => Ok(()),
-                Outgoing::Cancel { id } => frames::write(&mut output, &ToExtension::Cancel { id }),
+                Outgoing::Other(message) => frames::write(&mut output, &message),
             })
         });
         (link, closed)
@@ -73,9 +84,13 @@ impl Link {
         check_size(json.len(), "the arguments take", "send them in several calls")?;
 
         let (answer, answered) = oneshot::channel();
-        self.waiting().as_mut().ok_or_else(gone)?.insert(id, Awaited { call, answer });
         let _withdrawal = Withdrawal { link: self, id };
-        self.outbox.send(Outgoing::Call { id, json }).map_err(|_| gone())?;
+        {
+            let roster = self.current_roster();
+            roster.clients.fingerprints.get(client).ok_or_else(revoked)?;
+            self.waiting().as_mut().ok_or_else(gone)?.insert(id, Awaited { call, answer });
+            self.outbox.send(Outgoing::Call { id, json }).map_err(|_| gone())?;
+        }
         let outcome = tokio::time::timeout(limit, answered).await.map_err(|_| {
             Code::Timeout.error(format!(
                 "Firefox did not answer in {} s, and the call is withdrawn; the page may be busy or show a dialog",
@@ -83,6 +98,34 @@ impl Link {
             ))
         })?;
         outcome.map_err(|_| gone())?
+    }
+
+    /// Tells the extension of a change of the tokens, and ends the calls of those that have ended.
+    pub fn check_tokens(&self) {
+        drop(self.current_roster());
+    }
+
+    fn current_roster(&self) -> MutexGuard<'_, Roster> {
+        let mut roster = self.roster.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(ended) = roster.refresh() else { return roster };
+        if self.tells_tokens.load(Ordering::Relaxed) {
+            self.tell(roster.message());
+        }
+        let has_ended = |_: &u64, awaited: &mut Awaited| match &awaited.call {
+            ToExtension::Call { client, .. } => ended.contains(client),
+            _ => false,
+        };
+        for (id, Awaited { answer, .. }) in
+            self.waiting().iter_mut().flat_map(|all| all.extract_if(has_ended))
+        {
+            self.tell(ToExtension::Cancel { id });
+            answer.send(Err(revoked())).ok();
+        }
+        roster
+    }
+
+    fn tell(&self, message: ToExtension) {
+        self.outbox.send(Outgoing::Other(message)).ok();
     }
 
     fn receive(&self, mut frame: Vec<u8>) {
@@ -97,6 +140,11 @@ impl Link {
         let (id, outcome) = match message {
             Ok(ToHost::Answer { id, outcome }) => (id, outcome),
             Ok(ToHost::Late { id }) => return self.repeat(id),
+            Ok(ToHost::FollowTokens) => {
+                let roster = self.current_roster();
+                self.tells_tokens.store(true, Ordering::Relaxed);
+                return self.tell(roster.message());
+            }
             Err(error) => {
                 tracing::warn!("dropped a message: {error}");
                 let Ok(Addressed { id }) = serde_json::from_slice(&frame) else { return };
@@ -143,7 +191,7 @@ impl Drop for Withdrawal<'_> {
     fn drop(&mut self) {
         if self.link.forget(self.id).is_some() {
             tracing::debug!(id = self.id, "cancel");
-            self.link.outbox.send(Outgoing::Cancel { id: self.id }).ok();
+            self.link.tell(ToExtension::Cancel { id: self.id });
         }
     }
 }

@@ -6,6 +6,7 @@ mod guard;
 mod http;
 mod keep_alive;
 mod link;
+mod roster;
 mod uploads;
 
 use std::io::{self, IsTerminal};
@@ -20,13 +21,17 @@ use tokio::net::TcpListener;
 
 use crate::output::reason;
 use link::Link;
+use roster::Roster;
+
+/// How long a revoked token's calls and widgets can go on while no client calls.
+const TOKEN_CHECK: Duration = Duration::from_millis(100);
 
 pub async fn run() -> Result<()> {
     ensure!(
         !io::stdin().is_terminal(),
         "Firefox starts this command itself; run `dombridge setup` once, or try `dombridge firefox`"
     );
-    let (listener, greeting) = match listen().await {
+    let (listener, greeting, roster) = match listen().await {
         Ok(listening) => listening,
         Err(cause) => {
             frames::write(&mut io::stdout(), &ToExtension::Failed { reason: reason(&cause) })?;
@@ -34,9 +39,10 @@ pub async fn run() -> Result<()> {
         }
     };
     frames::write(&mut io::stdout(), &greeting)?;
-    let (link, closed) = Link::start(io::stdin(), io::stdout());
+    let (link, closed) = Link::start(io::stdin(), io::stdout(), roster);
     tokio::select! {
-        served = http::serve(listener, link, Config::path()?) => Ok(served?),
+        served = http::serve(listener, link.clone(), Config::path()?) => Ok(served?),
+        () = follow_tokens(&link) => Ok(()),
         _ = closed => {
             tracing::info!("Firefox has closed the connection");
             // Lets the calls in flight take their errors to their clients.
@@ -46,7 +52,14 @@ pub async fn run() -> Result<()> {
     }
 }
 
-async fn listen() -> Result<(TcpListener, ToExtension)> {
+async fn follow_tokens(link: &Link) {
+    loop {
+        tokio::time::sleep(TOKEN_CHECK).await;
+        link.check_tokens();
+    }
+}
+
+async fn listen() -> Result<(TcpListener, ToExtension, Roster)> {
     let path = Config::path()?;
     let config = Config::read_or_create(&path)?;
     let listener =
@@ -54,7 +67,9 @@ async fn listen() -> Result<(TcpListener, ToExtension)> {
     let url = Endpoint::url_for(listener.local_addr()?.port());
     tracing::info!("listening at {url}");
     let executable = std::env::current_exe()?.display().to_string();
-    Ok((listener, ToExtension::Listening { url, token: config.token, executable }))
+    let roster = Roster::new(path, config);
+    let (token, clients) = (roster.token.clone(), Some(roster.clients.clone()));
+    Ok((listener, ToExtension::Listening { url, token, executable, clients }, roster))
 }
 
 async fn take_port(port: u16, config: &Path) -> Result<TcpListener> {

@@ -1,6 +1,12 @@
 // For the length of an action, stands between the page and what an extension cannot reach afterwards: an open
 // dialog cannot be answered, and the popup blocker stops a scripted click from opening a tab.
-import { on_aim_at_top, on_dialog, on_leave, on_new_tab } from "#build/bindings/content.js";
+import {
+  on_aim_at_top,
+  on_dialog,
+  on_leave,
+  on_new_tab,
+  on_unsaved_changes,
+} from "#build/bindings/content.js";
 import { frameId } from "../geometry.ts";
 import {
   type Destination,
@@ -12,22 +18,31 @@ import {
   webAddress,
 } from "./new-tabs.ts";
 import { type Invocation, replace, type StandIn, undoAll } from "./stand-in.ts";
+import { objectsToLeaving, waiveObjection } from "./unsaved.ts";
 
 /** Nothing tells of a step through the history that leads nowhere. */
 const TRAVERSAL_PATIENCE_MS = 1000;
 
 const intercepted = new Map<Window, Array<() => void>>();
+/** The page's router has taken the last navigation over. */
+let isRouted = false;
 let step: PromiseWithResolvers<void> | undefined;
 
-export function intercept(view: Window = window): void {
-  if (!isReachable(view)) return;
-  if (!intercepted.has(view)) intercepted.set(view, standBetween(view));
-  for (let index = 0; index < view.length; index++) intercept(view[index]);
+export function intercept(): void {
+  for (const view of reachableFrom(window)) {
+    if (!intercepted.has(view)) intercepted.set(view, standBetween(view));
+  }
+}
+
+function reachableFrom(view: Window): Window[] {
+  if (!isReachable(view)) return [];
+  return [view, ...Array.from({ length: view.length }, (_, index) => reachableFrom(view[index])).flat()];
 }
 
 export function release(): void {
   undoAll(intercepted);
   step = undefined;
+  isRouted = false;
 }
 
 /** Waits until a step through the history has begun to show. Another process takes it, some tasks later. */
@@ -58,6 +73,8 @@ function standBetween(view: Window): Array<() => void> {
     );
   return [
     listen(view, "beforeunload", leave),
+    listen(view.navigation, "navigate", (event) => guardUnsaved(view, event as NavigateEvent), false),
+    standIn("intercept", staysInDocument, "NavigateEvent"),
     listen(view, "popstate", () => step?.resolve()),
     listen(view, "click", catchDefault),
     listen(view, "submit", catchDefault),
@@ -74,6 +91,25 @@ function standBetween(view: Window): Array<() => void> {
     standIn("click", clickDetached, "HTMLElement"),
     standIn("submit", submitSilently, "HTMLFormElement"),
   ];
+}
+
+function staysInDocument({ proceed }: Invocation): unknown {
+  isRouted = true;
+  return proceed();
+}
+
+/** `navigate` comes before `beforeunload`, and is the last moment at which a load can be called off unseen. */
+function guardUnsaved(view: Window, event: NavigateEvent): void {
+  const stays = isRouted || event.destination.sameDocument || event.downloadRequest !== null;
+  isRouted = false;
+  if (stays || !event.isTrusted || event.userInitiated || !event.cancelable || event.defaultPrevented) return;
+  // Firefox prompts only for a document that the user has touched.
+  const objectors = reachableFrom(view).filter(
+    (each) => each.navigator.userActivation.hasBeenActive && objectsToLeaving(each),
+  );
+  if (objectors.length === 0) return;
+  if (on_unsaved_changes()) objectors.forEach(waiveObjection);
+  else event.preventDefault();
 }
 
 /** The click of an element that is not in the document never reaches the window. */
@@ -96,9 +132,15 @@ function takeOver(destination: Destination | undefined): boolean {
   return typeof destination === "object";
 }
 
-function listen(target: EventTarget, type: string, listener: (event: Event) => void, capture = true) {
-  target.addEventListener(type, listener, capture);
-  return () => target.removeEventListener(type, listener, capture);
+/** `navigation` is missing where a preference switches it off. */
+function listen(
+  target: EventTarget | undefined,
+  type: string,
+  listener: (event: Event) => void,
+  capture = true,
+) {
+  target?.addEventListener(type, listener, capture);
+  return () => target?.removeEventListener(type, listener, capture);
 }
 
 /** Lets every listener of the page have its say first, and then takes the default action over. */

@@ -10,6 +10,7 @@ use dombridge_protocol::catalogue::outline::{OutlineCall, TabSnapshot, WaitFor};
 use dombridge_protocol::{Call, Code, Effect, Locator, Outcome, Reply, Request, Result, Tool, limits};
 use serde_json::{Map, Value};
 
+use crate::health;
 use crate::job::Job;
 use crate::loads::LoadTracker;
 use activity::Activity;
@@ -95,7 +96,7 @@ impl<P: AsyncFn(&Job, Step) -> Outcome> Run<'_, P> {
             self.activity.begin_step();
             let mut job = self.job_for(&step, step.time_limit().as_secs_f64() * 1000.0);
             job.lingers = matches!(step.spec().effect, Effect::Input | Effect::Scroll);
-            match job.run((self.perform)(&job, step.clone())).await {
+            match health::run(&job, (self.perform)(&job, step.clone())).await {
                 Ok(reply) => break (reply, job.linger.take()),
                 Err(error) if self.met_dying_page(&step, error.code) && tries.next().is_some() => {}
                 Err(error) => return Err(error),

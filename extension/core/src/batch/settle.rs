@@ -40,7 +40,7 @@ impl Settling<'_> {
         let core = &self.job.core;
         let start = core.now();
         for _ in 0..MAX_LOADS {
-            let mut tracker = LoadTracker::new(core, self.tab);
+            let mut tracker = LoadTracker::new(core, self.tab).claiming();
             let mut quiet = if self.is_last { Quiet::SinceChange } else { Quiet::Needless };
             if self.activity.take_arrival() {
                 (linger, quiet) = (self.enter_new_page(start).await, Quiet::FromNow);

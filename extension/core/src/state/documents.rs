@@ -21,6 +21,8 @@ pub struct Document {
     pub orders: BTreeMap<u32, oneshot::Sender<Report>>,
     /// The clients that have made a call here.
     pub visitors: BTreeSet<String>,
+    /// A client has clicked or typed here.
+    pub has_input: bool,
 }
 
 /// Kept for as long as a tab is open, so that no ref comes to mean an element of a later document.
@@ -43,6 +45,10 @@ impl Documents {
         self.strangers.insert(port, sender);
     }
 
+    pub fn knows(&self, port: PortId) -> bool {
+        self.open.contains_key(&port) || self.strangers.contains_key(&port)
+    }
+
     pub fn take_stranger(&mut self, port: PortId) -> Option<Sender> {
         self.strangers.remove(&port)
     }
@@ -50,12 +56,19 @@ impl Documents {
     /// `own_next_ref` is past 1 in a document that has handed out refs before.
     pub fn add(&mut self, port: PortId, sender: Sender, whereabouts: Whereabouts, own_next_ref: u64) {
         let first_ref = self.first_ref(sender.target, own_next_ref);
-        let (orders, visitors) = Default::default();
-        self.open.insert(port, Document { sender, first_ref, whereabouts, last_order: 0, orders, visitors });
+        let (last_order, orders, visitors, has_input) = Default::default();
+        self.open.insert(
+            port,
+            Document { sender, first_ref, whereabouts, last_order, orders, visitors, has_input },
+        );
     }
 
     pub fn find(&self, target: Target) -> Option<PortId> {
         self.open.iter().rfind(|(_, document)| document.sender.target == target).map(|(port, _)| *port)
+    }
+
+    pub fn has_input(&self, tab: i32) -> bool {
+        self.open.values().any(|document| document.sender.target.tab == tab && document.has_input)
     }
 
     /// The frame that a ref belongs to. CSS, and the ref of a frame that has gone, go to the top document.

@@ -23,6 +23,8 @@ pub struct State {
     pub documents: Documents,
     pub injections: BTreeMap<Target, Injection>,
     pub trackers: Trackers,
+    /// By tab.
+    pub last_loads: BTreeMap<i32, LastLoad>,
     pub store: Store,
     pub views: BTreeSet<PortId>,
     pub badge: Option<Badge>,
@@ -71,6 +73,14 @@ pub struct Injection {
     pub waiters: Vec<oneshot::Sender<Error>>,
 }
 
+/// What a tab last showed that was not blank.
+#[derive(Clone)]
+pub struct LastLoad {
+    pub url: String,
+    /// `None` if it is not known, or a load has failed since.
+    pub firefox_id: Option<String>,
+}
+
 #[derive(Clone)]
 pub enum TabEvent {
     Load(LoadEvent),
@@ -80,19 +90,23 @@ pub enum TabEvent {
 type Tracker = (Option<i32>, mpsc::UnboundedSender<(i32, TabEvent)>);
 
 #[derive(Default)]
-pub struct Trackers(Vec<Tracker>);
+pub struct Trackers {
+    all: Vec<Tracker>,
+    /// The tabs whose loads are a call's doing, once for each such call.
+    pub claimed: Vec<i32>,
+}
 
 impl Trackers {
     /// Without a tab, gives the events of all.
     pub fn subscribe(&mut self, tab: Option<i32>) -> mpsc::UnboundedReceiver<(i32, TabEvent)> {
         let (sender, events) = mpsc::unbounded();
-        self.0.retain(|(_, tracker)| !tracker.is_closed());
-        self.0.push((tab, sender));
+        self.all.retain(|(_, tracker)| !tracker.is_closed());
+        self.all.push((tab, sender));
         events
     }
 
     pub fn publish(&mut self, tab: i32, event: &TabEvent) {
-        self.0.retain(|(only, tracker)| {
+        self.all.retain(|(only, tracker)| {
             only.is_some_and(|only| only != tab) || tracker.unbounded_send((tab, event.clone())).is_ok()
         });
     }
@@ -103,6 +117,8 @@ pub struct Store {
     pub log: Log,
     pub log_is_due: bool,
     pub unread: Vec<SetAside>,
+    /// Of the tokens that the rules were given to, by client. `None` before a host has told any.
+    pub fingerprints: Option<BTreeMap<String, String>>,
     /// Set while the storage may hold something that has been neither read nor set aside.
     pub is_frozen: bool,
     /// What is wrong with the storage, for the user.

@@ -65,7 +65,10 @@ fn a_once_grant_covers_one_step_and_without_read_there_is_no_snapshot() {
     let tab = world.open(SITE);
     world.grant(tab, &["INTERACT"], "once");
     let told = run(&mut world, tab, &[click("b"), click("c")]);
-    assert!(told.starts_with("denied: step 2: click needs INTERACT") && !told.contains('\n'), "{told}");
+    assert!(
+        told.starts_with("denied: step 2: dom_click or browser_click needs INTERACT") && !told.contains('\n'),
+        "{told}"
+    );
     assert_eq!(world.logged_calls(), ["call.denied click", "call.done click"]);
     world.grant(tab, &["INTERACT"], "once");
     assert_eq!(run(&mut world, tab, &[click("b")]), "done");

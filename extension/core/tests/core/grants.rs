@@ -73,9 +73,7 @@ fn a_grant_for_a_document_never_reaches_the_next_one() {
 fn a_rule_for_one_path_does_not_cover_a_page_that_has_pushed_another() {
     let ends = every_order(|world| {
         let tab = world.open("https://site.test/open");
-        let rule = json!({ "expression": r#"glob("https://site.test/open")"#, "capabilities": ["INTERACT"] });
-        world.intend(json!({ "kind": "save_rule", "rule": rule }));
-        world.settle();
+        world.allow(r#"glob("https://site.test/open")"#, &["INTERACT"]);
         let call = world.send_click(tab, "button");
         world.meanwhile(move |firefox| {
             firefox.document(Target::top(tab)).unwrap().url = format!("{SITE}private")

@@ -6,9 +6,7 @@ use crate::fake::{Lane, Response};
 use crate::world::{OTHER, SITE, World, every_order};
 
 pub fn allowed_tab(world: &mut World) -> i32 {
-    let rule = json!({ "expression": r#"scheme("https")"#, "capabilities": ["READ", "INTERACT"] });
-    world.intend(json!({ "kind": "save_rule", "rule": rule }));
-    world.settle();
+    world.allow(r#"scheme("https")"#, &["READ", "INTERACT"]);
     let tab = world.open(SITE);
     world.value("read", json!({ "tab_id": tab, "selector": "h1" }));
     tab

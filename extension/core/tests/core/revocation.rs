@@ -123,3 +123,24 @@ fn stop_ends_every_grant_but_the_rules() {
     assert_eq!(world.click(tab, "button"), Err(Code::Denied));
     assert_eq!(world.value("read", json!({ "tab_id": tab, "selector": "h1" })), SITE);
 }
+
+#[test]
+fn a_call_does_not_act_after_its_refusal_and_says_if_it_had_acted_before() {
+    let ends = every_order(|world| {
+        let tab = world.open(SITE);
+        let id = world.grant(tab, &["INTERACT"], "document");
+        let call = world.send_click(tab, "late");
+        world.intend(json!({ "kind": "revoke", "id": id }));
+        let mut acts_by_the_answer = None;
+        world.race_with(|world| {
+            if world.firefox().answers.contains_key(&call) {
+                acts_by_the_answer.get_or_insert(world.acted_on().len());
+            }
+        });
+        assert_eq!(acts_by_the_answer, Some(world.acted_on().len()));
+        let owns_up =
+            world.outcome(call).is_err_and(|error| error.message.ends_with("carried this call out already"));
+        (world.end_of(call), world.acted_on().len(), owns_up)
+    });
+    assert_eq!(ends, [("denied", 0, false), ("denied", 1, true), ("ok", 1, false)]);
+}

@@ -46,6 +46,7 @@ impl World {
     pub fn new() -> Self {
         let mut firefox = Firefox::default();
         firefox.managed = json!({ "autostart": true });
+        firefox.set_token("default", true);
         Self::start(firefox)
     }
 
@@ -83,6 +84,11 @@ impl World {
             Step::Do(work) => work(&mut self.firefox()),
             Step::Tell(event) => self.core.on_event(event),
             Step::Say(port, json) => self.core.on_message(port, &json),
+            Step::Challenge(target, url) => {
+                if !self.core.on_challenge(target, Some(url)) {
+                    self.firefox().active_tab = target.tab;
+                }
+            }
             Step::All(steps) => steps.into_iter().for_each(|step| self.take(step)),
             Step::Intend(intent) => {
                 let core = self.core.clone();
@@ -196,6 +202,12 @@ impl World {
         self.approve(&id);
         self.settle();
         id
+    }
+
+    /// Saves a rule for every client.
+    pub fn allow(&mut self, expression: &str, capabilities: &[&str]) {
+        self.intend(json!({ "kind": "save_rule", "rule": { "expression": expression, "capabilities": capabilities } }));
+        self.settle();
     }
 
     /// On the terms that were asked for.

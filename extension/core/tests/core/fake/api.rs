@@ -26,6 +26,24 @@ impl FakeBrowser {
         self.firefox.borrow_mut().later(Lane::Parent, |firefox| drop(sender.send(work(firefox))));
         Box::pin(async { answer.await.unwrap().ok_or_else(|| "Firefox says no".to_owned()) })
     }
+
+    /// A script fails where Firefox runs none, and never ends in a page that hangs.
+    fn in_page<T: 'static>(
+        &self,
+        target: Target,
+        work: impl FnOnce(&mut Firefox) -> Option<T> + 'static,
+    ) -> Answer<T> {
+        let ran = self.api(move |firefox| {
+            let document = firefox.document(target).filter(|document| !document.keeps_scripts_out)?;
+            if document.hangs { Some(None) } else { work(firefox).map(Some) }
+        });
+        Box::pin(async {
+            match ran.await? {
+                Some(value) => Ok(value),
+                None => std::future::pending().await,
+            }
+        })
+    }
 }
 
 impl Browser for FakeBrowser {
@@ -62,8 +80,14 @@ impl Browser for FakeBrowser {
         let port = firefox.new_number();
         firefox.host = Some(port);
         firefox.host_starts += 1;
-        let (url, token, executable) = Default::default();
-        firefox.host_says(&ToExtension::Listening { url, token, executable });
+        firefox.follows_tokens = false;
+        let (token, clients) = (firefox.default_token(), Some(firefox.clients.clone()));
+        firefox.host_says(&ToExtension::Listening {
+            url: String::new(),
+            token,
+            executable: String::new(),
+            clients,
+        });
         port
     }
 
@@ -72,11 +96,19 @@ impl Browser for FakeBrowser {
         if port == VIEW {
             firefox.overview = serde_json::from_str(json).unwrap();
         } else if firefox.host == Some(port) {
-            if let ToHost::Answer { id, outcome } = serde_json::from_str(json).unwrap() {
-                assert!(firefox.answers.insert(id, outcome).is_none(), "call {id} was answered twice");
+            match serde_json::from_str(json).unwrap() {
+                ToHost::Answer { id, outcome } => {
+                    assert!(firefox.answers.insert(id, outcome).is_none(), "call {id} was answered twice");
+                }
+                ToHost::FollowTokens => {
+                    firefox.follows_tokens = true;
+                    firefox.tell_tokens();
+                }
+                ToHost::Late { id } => panic!("call {id} had no time of sending"),
             }
         } else if firefox.holder_of(port).is_some() {
             let message = serde_json::from_str(json).unwrap();
+            firefox.note_asked(&message);
             firefox.later(Lane::ToDocument(port), move |firefox| firefox.receive(port, message));
         }
     }
@@ -120,6 +152,17 @@ impl Browser for FakeBrowser {
         self.api(move |firefox| Some(firefox.document(target)?.url.clone()))
     }
 
+    fn frames(&self, tab: i32) -> Answer<Vec<FrameInfo>> {
+        self.api(move |firefox| {
+            let documents = firefox.tabs.get(&tab)?.documents.iter();
+            let info = |frame, id: &str| FrameInfo {
+                target: Target { tab, frame },
+                firefox_id: Some(id.to_owned()),
+            };
+            Some(documents.map(|(frame, document)| info(*frame, &document.firefox_id)).collect())
+        })
+    }
+
     fn open_tab(&self, url: &str, _opener: Option<&Tab>) -> Answer<i32> {
         let url = url.to_owned();
         self.api(move |firefox| {
@@ -132,10 +175,13 @@ impl Browser for FakeBrowser {
 
     fn navigate(&self, tab: i32, url: &str) -> Answer<()> {
         let url = url.to_owned();
+        self.firefox.borrow_mut().asked.push(url.clone());
         self.api(move |firefox| {
             firefox.info(tab)?;
-            firefox.record(Target::top(tab), "navigate", &url);
-            firefox.load(Target::top(tab), &url);
+            if firefox.may_leave(tab) {
+                firefox.record(Target::top(tab), "navigate", &url);
+                firefox.load(Target::top(tab), &url);
+            }
             Some(())
         })
     }
@@ -144,6 +190,9 @@ impl Browser for FakeBrowser {
     fn traverse(&self, tab: i32, action: HistoryAction) -> Answer<()> {
         self.api(move |firefox| {
             let url = firefox.info(tab)?.listed.url;
+            if !firefox.may_leave(tab) {
+                return Some(());
+            }
             firefox.record(Target::top(tab), "history", "");
             if action == HistoryAction::Reload {
                 firefox.load(Target::top(tab), &url);
@@ -161,14 +210,32 @@ impl Browser for FakeBrowser {
     fn close_tab(&self, tab: i32) -> Answer<()> {
         self.api(move |firefox| {
             firefox.info(tab)?;
-            firefox.record(Target::top(tab), "close_tab", "");
-            firefox.close_tab(tab);
+            if firefox.may_leave(tab) {
+                firefox.record(Target::top(tab), "close_tab", "");
+                firefox.close_tab(tab);
+            }
             Some(())
         })
     }
 
+    fn ping(&self, tab: i32) -> Answer<()> {
+        self.in_page(Target::top(tab), |_| Some(()))
+    }
+
+    fn objects_to_leaving(&self, target: Target, check: UnloadCheck) -> Answer<bool> {
+        self.in_page(target, move |firefox| {
+            firefox
+                .document(target)
+                .map(|document| document.has_guard && (document.is_touched || check.has_input))
+        })
+    }
+
+    fn waive_objection(&self, target: Target) -> Answer<()> {
+        self.in_page(target, move |firefox| firefox.document(target).map(|document| document.waivers += 1))
+    }
+
     fn inject(&self, target: Target) -> Answer<()> {
-        self.api(move |firefox| firefox.inject(target))
+        self.in_page(target, move |firefox| firefox.inject(target))
     }
 
     /// The picture is the address of what the tab shows.
@@ -184,6 +251,7 @@ impl Browser for FakeBrowser {
 
     fn run_script(&self, tab: i32, firefox_id: &str, code: &str, _: World) -> Answer<ScriptEnd> {
         let (firefox_id, code) = (firefox_id.to_owned(), code.to_owned());
+        self.firefox.borrow_mut().asked.push(code.clone());
         self.api(move |firefox| {
             if firefox.document(Target::top(tab))?.firefox_id != firefox_id {
                 return Some(ScriptEnd::NotRun);

@@ -22,6 +22,8 @@ pub struct Script {
     pub port: Option<PortId>,
     /// The clients that have a widget here.
     pub widgets: BTreeSet<String>,
+    /// The clients that have told it to accept the next dialog.
+    accepters: BTreeSet<String>,
     refs: Vec<u64>,
     next_ref: u64,
     has_sent_request: bool,
@@ -49,7 +51,7 @@ impl Firefox {
     pub(super) fn inject(&mut self, target: Target) -> Option<()> {
         self.injections += 1;
         let port = self.new_number();
-        let document = self.document(target).filter(|document| !document.is_error_page)?;
+        let document = self.document(target)?;
         if document.script.port.is_none() {
             document.script.port = Some(port);
             let sender = Sender { target, is_private: false, firefox_id: Some(document.firefox_id.clone()) };
@@ -77,11 +79,23 @@ impl Firefox {
         }
     }
 
+    pub(super) fn note_asked(&mut self, message: &ToDocument) {
+        if let ToDocument::Order(order) = message {
+            self.asked.push(describe(&order.task).1);
+        }
+    }
+
     pub(super) fn receive(&mut self, port: PortId, message: ToDocument) {
+        if self
+            .holder_of(port)
+            .and_then(|target| self.document(target))
+            .is_some_and(|document| document.hangs)
+        {
+            return;
+        }
         let Some(script) = self.script(port) else { return };
         match message {
             ToDocument::Order(order) => self.start(port, *order),
-            ToDocument::Cancel { id } => drop(script.running.remove(&id)),
             ToDocument::Rest { id, quiet, .. } => {
                 let wait = if quiet == Quiet::FromNow { Quiet::MILLISECONDS } else { 0.0 };
                 let has_sent_request = Value::from(std::mem::take(&mut script.has_sent_request));
@@ -90,6 +104,11 @@ impl Firefox {
                         firefox.report(port, id, Ok(has_sent_request.into()), Aftermath::default());
                     }
                 });
+            }
+            ToDocument::Cancel { id } => {
+                if script.running.remove(&id).is_some() {
+                    self.send(port, &ToBackground::Report { id, report: Report::Cancelled });
+                }
             }
             ToDocument::StopWidgets { client } => {
                 script.widgets.retain(|owner| client.as_ref().is_some_and(|client| client != owner));
@@ -164,6 +183,8 @@ impl Firefox {
             _ if anchor.is_some_and(|anchor| !script.refs.contains(&anchor.0)) => {
                 Err(Code::StaleRef.error("gone"))
             }
+            Task::SetDialog { accept: true, .. } => Ok(script.accepters.insert(order.client.clone()).into()),
+            Task::TakeDialogAnswer => Ok(script.accepters.remove(&order.client).into()),
             Task::Measure { .. } => Ok(json!(Area { x: 0.0, y: 0.0, width: 800.0, height: 600.0 })),
             Task::Tool(_) if order.decision.effect != Effect::Read => {
                 if tool == "create_widget" {
@@ -171,10 +192,14 @@ impl Firefox {
                 }
                 script.has_sent_request |= subject.starts_with("fetch=");
                 self.record(target, tool, &subject);
+                if tool == "reset" && self.may_leave(target.tab) {
+                    self.load(target, &url);
+                }
                 match subject.split_once('=') {
                     Some(("tab", to)) => aftermath.new_tabs.push(to.to_owned()),
                     Some(("fetch", plan)) => self.fetch(target, plan),
-                    Some(("a", to)) => {
+                    // The content script calls a link off that would make Firefox prompt.
+                    Some(("a", to)) if !self.document(target)?.would_prompt() => {
                         aftermath.leaving.push(target.frame);
                         self.load(target, to);
                     }

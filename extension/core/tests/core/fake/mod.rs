@@ -10,10 +10,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub use api::FakeBrowser;
 pub use content::Act;
-use dombridge_core::browser::{Badge, Event, PortId, Traffic};
+use dombridge_core::browser::{Badge, Event, PortId, Target, Traffic};
 use dombridge_messages::view::Intent;
 use dombridge_protocol::Outcome;
-use dombridge_protocol::native::ToExtension;
+use dombridge_protocol::native::{Clients, ToExtension};
 use futures_channel::{mpsc, oneshot};
 use serde_json::{Map, Value};
 pub use tabs::{FakeTab, Response};
@@ -37,6 +37,8 @@ pub enum Step {
     Tell(Event),
     Say(PortId, String),
     Intend(Intent),
+    /// A server wants a password. Unless the core gives the request up, Firefox prompts.
+    Challenge(Target, String),
     All(Vec<Step>),
 }
 
@@ -53,8 +55,13 @@ pub struct Firefox {
     pub badge: Option<Badge>,
     /// All that was done to a page or a tab, in order.
     pub acts: Vec<Act>,
+    /// The subject of each act that was asked of Firefox or a page, whether or not that has come to it yet.
+    pub asked: Vec<String>,
     pub injections: usize,
     pub host: Option<PortId>,
+    /// The config's tokens, each its own fingerprint.
+    pub clients: Clients,
+    pub follows_tokens: bool,
     pub host_starts: usize,
     /// What the host has been told, by the call's id.
     pub answers: BTreeMap<u64, Outcome>,
@@ -104,6 +111,43 @@ impl Firefox {
     pub fn host_says(&mut self, message: &ToExtension) {
         if let Some(port) = self.host {
             self.queue(Lane::FromHost, Step::Say(port, serde_json::to_string(message).unwrap()));
+        }
+    }
+
+    /// Gives the client a new token, or takes its token away.
+    pub fn set_token(&mut self, client: &str, exists: bool) {
+        if self.clients.fingerprints.remove(client).is_some() {
+            self.clients.ever_revoked.insert(client.to_owned());
+        }
+        if exists {
+            let token = format!("token-{}", self.new_number());
+            self.clients.fingerprints.insert(client.to_owned(), token);
+        }
+        self.tell_tokens();
+    }
+
+    pub fn default_token(&self) -> String {
+        self.clients.fingerprints.get("default").cloned().unwrap_or_default()
+    }
+
+    fn tell_tokens(&mut self) {
+        if self.follows_tokens {
+            self.host_says(&ToExtension::Tokens {
+                token: self.default_token(),
+                clients: self.clients.clone(),
+            });
+        }
+    }
+
+    /// What is left once Firefox has closed.
+    pub fn closed(&self) -> Self {
+        let Self { storage, managed, clients, last_number, .. } = self;
+        Self {
+            storage: storage.clone(),
+            managed: managed.clone(),
+            clients: clients.clone(),
+            last_number: *last_number,
+            ..Self::default()
         }
     }
 

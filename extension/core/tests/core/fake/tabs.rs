@@ -18,14 +18,29 @@ pub enum Response {
     Download,
     Refused,
     Silence,
+    /// HTTP authentication.
+    Challenge,
 }
 
+#[derive(Default)]
 pub struct FakeDocument {
     pub url: String,
     pub firefox_id: String,
     pub frames: Vec<i64>,
-    pub is_error_page: bool,
+    pub keeps_scripts_out: bool,
+    pub hangs: bool,
+    /// Its `beforeunload` listener objects.
+    pub has_guard: bool,
+    /// By the user.
+    pub is_touched: bool,
+    pub waivers: usize,
     pub script: Script,
+}
+
+impl FakeDocument {
+    pub fn would_prompt(&self) -> bool {
+        self.has_guard && self.is_touched
+    }
 }
 
 pub struct FakeTab {
@@ -48,6 +63,31 @@ impl Firefox {
         if self.tabs.remove(&tab).is_some() {
             self.queue(Lane::Parent, Step::Tell(Event::TabClosed(tab)));
         }
+    }
+
+    /// Firefox's own check before it leaves a page. For a prompt it switches to the tab, and the user stays.
+    pub fn may_leave(&mut self, tab: i32) -> bool {
+        for document in self.tabs.get_mut(&tab).unwrap().documents.values_mut() {
+            if document.waivers > 0 {
+                document.waivers -= 1;
+            } else if document.would_prompt() {
+                self.active_tab = tab;
+                return false;
+            }
+        }
+        true
+    }
+
+    /// As Firefox leaves a tab whose process has ended, with no event but the closing of its ports.
+    pub fn crash(&mut self, tab: i32, is_in_front: bool) {
+        let url = if is_in_front { self.info(tab).unwrap().listed.url } else { "about:blank".into() };
+        self.put_document(Target::top(tab), &url);
+        self.document(Target::top(tab)).unwrap().keeps_scripts_out = true;
+    }
+
+    pub fn discard(&mut self, tab: i32) {
+        self.crash(tab, true);
+        self.set_status(Target::top(tab), TabStatus::Unloaded);
     }
 
     pub fn info(&self, id: i32) -> Option<TabInfo> {
@@ -78,6 +118,7 @@ impl Firefox {
         match self.web.get(url).cloned() {
             Some(Response::Redirect(to)) => return self.respond(target, &to),
             Some(Response::Silence) => return,
+            Some(Response::Challenge) => self.queue(Lane::Parent, Step::Challenge(target, url.to_owned())),
             Some(Response::Download) => self.tell(target, url, [Stage::BrokeOff]),
             Some(Response::Refused) => {
                 self.tell(target, url, [Stage::Failed { reason: "the connection was refused".into() }]);
@@ -110,8 +151,8 @@ impl Firefox {
             url: url.to_owned(),
             firefox_id: self.new_number().to_string(),
             frames,
-            is_error_page: matches!(response, Some(Response::Refused)),
-            script: Script::default(),
+            keeps_scripts_out: matches!(response, Some(Response::Refused)),
+            ..FakeDocument::default()
         };
         self.tabs.get_mut(&target.tab).unwrap().documents.insert(target.frame, document);
     }
