@@ -28,14 +28,13 @@ export default function ({ open, openBehind, site }) {
     const pane = (id, more) =>
       `<div id="${id}" style="overflow:auto;${more}"><p style="height:4000px">${id}</p></div>`;
     const tab = await openBehind(`<body style="margin:0;height:100vh;display:flex;overflow:hidden">
-      ${pane("side", "width:20%")}${pane("main", "flex:1")}<p id="map" onwheel="turned = event.deltaY; return false">Map</p>`);
+      ${pane("side", "width:20%")}${pane("main", "flex:1")}`);
     await tab.succeed("scroll", { y: 600 });
     await tab.hover("#side");
     await tab.succeed("scroll", { y: 50 });
     await tab.succeed("scroll", { y: -90 }, ["value_differs"]);
     await tab.succeed("scroll", { y: 70 });
-    await tab.succeed("scroll", { selector: "#map", y: 30 });
-    assert.deepEqual(await tab.state("[main.scrollTop, side.scrollTop, turned]"), [600, 70, 30]);
+    assert.deepEqual(await tab.state("[main.scrollTop, side.scrollTop]"), [600, 70]);
   });
 
   test("Control and the middle button open a link in a new tab", async () => {

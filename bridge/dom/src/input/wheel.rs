@@ -3,11 +3,9 @@
 use web_sys::{Document, Element};
 
 use super::pointer::{self, outwards};
-use super::{events, scroll};
-use crate::context::Context;
-use crate::guard::scope::Gesture;
+use super::scroll;
 use crate::node::native::Native;
-use crate::node::props::{Props, options};
+use crate::node::props::Props;
 use crate::node::{tree, visible};
 
 /// A turn by so many pixels.
@@ -33,23 +31,6 @@ impl Turn {
             .or_else(|| self.largest(document))?;
         // At its end, a scroller passes the turn on.
         Some(outwards(&first).find(|it| self.works(it) && self.has_room(it)).unwrap_or(first))
-    }
-
-    /// For what scrolls by script alone, as maps and some editors do. Whether the page took the turn.
-    pub fn offer(self, cx: &Context, element: Option<&Element>) -> bool {
-        let target = element.cloned().or_else(pointer::element_under).or_else(|| in_the_middle(&cx.document));
-        let Some(area) = target.as_ref().map(|target| target.dom_get_bounding_client_rect()) else {
-            return false;
-        };
-        let (x, y) = (area.left() + area.width() / 2.0, area.top() + area.height() / 2.0);
-        let inner = target.as_ref().and_then(|it| {
-            tree::element_at(&it.dom_owner_document()?, x, y).filter(|hit| it.dom_contains(Some(hit)))
-        });
-        let fields = [("clientX", x), ("clientY", y), ("deltaX", self.0), ("deltaY", self.1)];
-        let init = options(&fields.map(|(name, value)| (name, value.into())));
-        inner.or(target).is_some_and(|it| {
-            cx.admit(&it, Gesture::Point).is_ok() && !events::fire(&it, "WheelEvent", "wheel", &init)
-        })
     }
 
     /// Whether a person can scroll it along an axis of this turn.

@@ -19,17 +19,15 @@ pub fn scroll_to(cx: &mut Context, ScrollTo { selector }: ScrollTo) -> Result<bo
 }
 
 pub fn scroll(cx: &mut Context, Scroll { x, y, selector }: Scroll) -> Result<bool> {
-    let (named, turn) = (selector.and_then(Locator::unless_empty), Turn(x, y));
-    let element = named.map(|selector| cx.require(&selector)).transpose()?;
-    let scroller = match &element {
-        Some(element) => ready::shown(element).map(|()| scroll::scroller_of(element.clone()))?,
-        None => turn.scroller(&cx.document),
+    let scroller = match selector.and_then(Locator::unless_empty) {
+        Some(selector) => {
+            let element = cx.require(&selector)?;
+            ready::shown(&element)?;
+            scroll::scroller_of(element)
+        }
+        None => Turn(x, y).scroller(&cx.document).or_else(|| cx.document.scrolling_element()),
     };
-    if scroller.is_none() && turn.offer(cx, element.as_ref()) {
-        return Ok(true);
-    }
-    let Some(scroller) = scroller.or_else(|| cx.document.scrolling_element().filter(|_| element.is_none()))
-    else {
+    let Some(scroller) = scroller else {
         return ready::refuse("has nothing to scroll; a snapshot marks those that do as scrollable");
     };
     let (moved_x, moved_y) = scroll::by(&scroller, x, y);
