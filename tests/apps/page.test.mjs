@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
 import { inBrowsers } from "../support/browsers.mjs";
 import { defineCases } from "./cases/index.mjs";
@@ -20,6 +22,22 @@ inBrowsers(
       openBehind: open,
       site: () => world.site,
       otherHost: "localhost",
+    });
+
+    test("Python clicks twice, sets a box, drags and uploads", async () => {
+      const page =
+        await world.open(`<p ondblclick="twice = event.shiftKey">Row</p><input id="box" type="checkbox">
+        <input id="range" type="range" value="0"><input id="file" type="file">`);
+      const { run } = await attachBridge(page);
+      await run(`from dombridge import dom
+await dom.click("p", count=2, modifiers=["Shift"])
+await dom.type("#box", True)
+await dom.drag("#range", x=500)
+await dom.upload("#file", [{"name": "a.txt", "text": "Hello"}])`);
+      assert.deepEqual(
+        await page.evaluate("Promise.all([twice, box.checked, range.value, file.files[0].text()])"),
+        [true, true, "100", "Hello"],
+      );
     });
   },
   { only },

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { describe, test } from "node:test";
 import { inBrowsers } from "../support/browsers.mjs";
 import { inMode, useArena } from "./arena.mjs";
 import { getsOut, staysIn } from "./escapes.mjs";
@@ -69,28 +69,33 @@ const KINDS = [
   },
 ];
 
+function strict(arena) {
+  staysIn(arena, KINDS);
+
+  test("a hover restyles only what is in the sandbox", async () => {
+    const rules = "#inner:hover, body:hover #outside, body:has(#inner:hover) #outside";
+    await arena.setUp({ outside: `<style>${rules.replaceAll(",", "{color:red}")}{color:red}</style>` });
+    const before = await arena.look();
+    assert.deepEqual(await arena.call("hover", { selector: "#inner" }), { value: true, notices: [] });
+    assert.equal(await arena.page.$eval("#inner", (it) => getComputedStyle(it).color), "rgb(255, 0, 0)");
+    assert.deepEqual(await arena.look(), before);
+  });
+
+  test("a page's program reads no file", async () => {
+    await arena.setUp({ inside: "<input id=near type=file>" });
+    const { code } = await arena.call("upload", { selector: "#near", files: [{ path: "notes.txt" }] });
+    assert.equal(code, "invalid_argument");
+  });
+}
+
 inBrowsers(
-  "the whole mouse in strict mode",
+  "the bounds of the whole mouse",
   (world) => {
-    const arena = useArena(inMode(world, "strict"));
-    staysIn(arena, KINDS);
-
-    test("a hover restyles only what is in the sandbox", async () => {
-      const rules = "#inner:hover, body:hover #outside, body:has(#inner:hover) #outside";
-      await arena.setUp({ outside: `<style>${rules.replaceAll(",", "{color:red}")}{color:red}</style>` });
-      const before = await arena.look();
-      assert.deepEqual(await arena.call("hover", { selector: "#inner" }), { value: true, notices: [] });
-      assert.equal(await arena.page.$eval("#inner", (it) => getComputedStyle(it).color), "rgb(255, 0, 0)");
-      assert.deepEqual(await arena.look(), before);
-    });
-
-    test("a page's program reads no file", async () => {
-      await arena.setUp({ inside: "<input id=near type=file>" });
-      const { code } = await arena.call("upload", { selector: "#near", files: [{ path: "notes.txt" }] });
-      assert.equal(code, "invalid_argument");
-    });
-
-    if (process.env.DOMBRIDGE_FULL) getsOut(useArena(inMode(world, "loose")), KINDS);
+    describe("strict mode", () => strict(useArena(inMode(world, "strict"))));
+    if (process.env.DOMBRIDGE_FULL) {
+      describe("in loose mode the watch sees them get out", () =>
+        getsOut(useArena(inMode(world, "loose")), KINDS));
+    }
   },
   { keepPages: true },
 );

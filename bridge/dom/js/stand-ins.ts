@@ -1,8 +1,9 @@
 // Methods that work only after a person's input. For the length of an action, these stand in for them.
+import { contains, matches } from "./native.ts";
 import { asThePageSees, viewOf } from "./transfer.ts";
 
 type Method = (this: HTMLInputElement, ...values: unknown[]) => unknown;
-type StandIn = (self: HTMLInputElement, proceed: () => unknown, first: unknown) => unknown;
+type StandIn = (self: HTMLInputElement, proceed: () => unknown, values: unknown[]) => unknown;
 
 /** What the page has asked for so far. `end` gives it its own methods back. */
 export type Asked = { element?: Element; isWithoutInput?: boolean; end(): void };
@@ -18,7 +19,7 @@ function standIn(view: Window, owner: object | undefined, name: string, instead:
   let isActive = true;
   const method: Method = function (...values) {
     const proceed = () => Reflect.apply(original, this, values);
-    return isActive ? instead(this, proceed, values[0]) : proceed();
+    return isActive ? instead(this, proceed, values) : proceed();
   };
   Reflect.set(holder, name, exportFunction?.(method, view) ?? method);
   const installed = Reflect.get(holder, name);
@@ -34,7 +35,7 @@ function standIn(view: Window, owner: object | undefined, name: string, instead:
 export function grantCapture(near: Element, pointer: number): Asked {
   const view = viewOf(near);
   const forPointer = (name: string, act: (self: Element) => unknown) =>
-    standIn(view, view.Element?.prototype, name, (self, proceed, id) =>
+    standIn(view, view.Element?.prototype, name, (self, proceed, [id]) =>
       id === pointer ? act(self) : proceed(),
     );
   const undo = [
@@ -88,4 +89,28 @@ export function notePickers(near: Element, files?: File[]): Asked {
   ];
   const asked: Asked = { end: () => undo.map((each) => each()) };
   return asked;
+}
+
+/** Without the system's focus nothing matches `:focus`, by which apps tell where a shortcut applies. */
+export function matchFocus(focused: Element): Asked {
+  const view = viewOf(focused);
+  const test = (element: unknown, selector: unknown, answer: unknown) => {
+    if (typeof selector !== "string" || !selector.includes(":focus")) return answer;
+    const [own, within] = [element === focused, contains(element, focused)];
+    return matches(
+      element,
+      selector.replace(/(?<!\\):focus(-visible|(-within))?(?![\w-])/g, (pseudo, _, isWithin) =>
+        isWithin && within ? ":is(:scope,:has(:scope))" : !isWithin && own ? ":scope" : pseudo,
+      ),
+    );
+  };
+  const elements = view.Element?.prototype;
+  const undo = [
+    // Lumino keeps the browser's function from the start, and reaches it through `call`.
+    standIn(view, asThePageSees(elements ?? {}).matches, "call", (_, proceed, [element, selector]) =>
+      test(element, selector, proceed()),
+    ),
+    standIn(view, elements, "matches", (self, proceed, [selector]) => test(self, selector, proceed())),
+  ];
+  return { end: () => undo.map((each) => each()) };
 }

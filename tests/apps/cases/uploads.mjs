@@ -12,7 +12,7 @@ const PAGE = `<input id="plain" type="file" multiple><label for="unseen">Label</
   <button id="opens" onclick="unseen.click()">Attach</button><button id="makes" onclick="make().click()">Make</button>
   <button id="shows" onclick="make().showPicker()">Show</button><button id="late" onclick="setTimeout(() => unseen.click(), 20)">Late</button>
   <p id="zone" ondragover="return false" ondrop="take(event.dataTransfer)">Drop</p><button id="idle">Idle</button>
-  <input id="off" type="file" disabled><script>
+  <textarea ondrop="take(event.dataTransfer)"></textarea><input id="off" type="file" disabled><script>
     got = [];
     const take = ({ files }) => got.push(...files);
     const make = () => Object.assign(document.createElement("input"), { type: "file", onchange: (event) => take(event.target) });
@@ -27,7 +27,7 @@ export default function ({ open, openBehind, site }) {
     const got = () =>
       tab.state("Promise.all(got.splice(0).map(async (it) => [it.name, it.type, [...(await it.bytes())]]))");
     const note = [NOTE.name, "text/plain", [...Buffer.from(NOTE.text)]];
-    for (const selector of ["#unseen", "label", "#opens", "#makes", "#shows", "#zone"]) {
+    for (const selector of ["#unseen", "label", "#opens", "#makes", "#shows", "#zone", "textarea"]) {
       await tab.succeed("upload", { selector, files: [NOTE] });
       assert.deepEqual(await got(), [note], selector);
     }

@@ -42,7 +42,8 @@ impl Context<'_> {
         }
     }
 
-    fn has_system_focus(&self) -> bool {
+    /// False in a background tab, and in a window that is not the active one.
+    pub fn has_system_focus(&self) -> bool {
         self.document.has_focus().unwrap_or(true)
     }
 

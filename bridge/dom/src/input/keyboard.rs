@@ -11,7 +11,7 @@ use super::chord::{Chord, modifier_keys};
 use super::defaults::editing::{self, Edit};
 use super::defaults::key;
 use super::events::Listener;
-use super::stand_ins::Pickers;
+use super::stand_ins::{Pickers, pose_as_focused};
 use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::node::native::Native;
@@ -36,6 +36,7 @@ impl Keyboard<'_, '_> {
     pub async fn press(&mut self, chord: &Chord) -> Result<()> {
         let target = self.receiver()?;
         key::check(self.cx, &target, chord)?;
+        let _posing = (!self.cx.has_system_focus()).then(|| pose_as_focused(&target));
         let pickers = Pickers::notice(&target);
         self.hold(chord.held()).await;
         let outcome = self.down(chord).await.and(self.up(chord).await);

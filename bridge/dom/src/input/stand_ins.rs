@@ -15,17 +15,25 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = grantCapture)]
     fn grant_capture(near: &Element, pointer: u8) -> Result<JsValue, JsValue>;
 
+    #[wasm_bindgen(catch, js_name = matchFocus)]
+    fn match_focus(focused: &Element) -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(catch, js_name = notePickers)]
     fn note_pickers(near: &Element, files: &JsValue) -> Result<JsValue, JsValue>;
 }
 
 /// The page has its own methods back once this is dropped.
-struct Asked(JsValue);
+pub struct Asked(JsValue);
 
 impl Drop for Asked {
     fn drop(&mut self) {
         self.0.invoke("end", &[]);
     }
+}
+
+/// Lets the page's scripts find that this element matches `:focus`.
+pub fn pose_as_focused(element: &Element) -> Asked {
+    Asked(match_focus(element).unwrap_or_default())
 }
 
 /// Lets the elements of one window capture the pointer, as sliders do.

@@ -3,6 +3,7 @@
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
+use super::editing;
 use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::input::ready::Aim;
@@ -63,8 +64,20 @@ impl DragAndDrop {
         self.is_accepted = is_cancelled && allows(&allowed, &self.transfer.string("dropEffect"));
     }
 
-    /// Whether there was a drop.
-    pub async fn release(self, cx: &Context<'_>) -> bool {
+    /// Whether the page has taken a drop.
+    pub async fn release(mut self, cx: &Context<'_>) -> bool {
+        // A browser lets anything drop on a field, so a page that takes files there listens for no more than that.
+        if let Some(field) = self.over.take_if(|over| !self.is_accepted && editing::takes_text(over)) {
+            self.is_accepted = !self.send(cx, &field, "drop", None).await;
+        }
+        self.end(cx).await
+    }
+
+    pub async fn cancel(self, cx: &Context<'_>) {
+        Self { is_accepted: false, ..self }.end(cx).await;
+    }
+
+    async fn end(self, cx: &Context<'_>) -> bool {
         if !self.is_accepted {
             self.set_effect("none");
         }
@@ -75,10 +88,6 @@ impl DragAndDrop {
             self.send(cx, source, "dragend", None).await;
         }
         self.is_accepted
-    }
-
-    pub async fn cancel(self, cx: &Context<'_>) {
-        Self { is_accepted: false, ..self }.release(cx).await;
     }
 
     fn set_effect(&self, effect: &str) {

@@ -8,6 +8,8 @@ use crate::guard::scope::Gesture;
 use crate::input::chord::Chord;
 use crate::input::typing::Field;
 use crate::input::{ready, scroll};
+use crate::node::native::Native;
+use crate::node::props::Props;
 use crate::node::tree;
 
 pub async fn focus(cx: &mut Context<'_>, Focus { selector }: Focus) -> Result<bool> {
@@ -17,7 +19,9 @@ pub async fn focus(cx: &mut Context<'_>, Focus { selector }: Focus) -> Result<bo
         ready::operable(&element).map(|()| element)
     })
     .await?;
-    if !cx.focus(Some(&element)).await && !tree::is(&element, ":focus") {
+    // A component passes the focus on to its own field, where it may be already.
+    let is_passed_on = || element.dom_get_root_node().object("activeElement").as_ref() == Some(&element);
+    if !cx.focus(Some(&element)).await && !is_passed_on() {
         return ready::refuse("does not take the focus; pick a control, or close the dialog that is open");
     }
     scroll::reveal(&element, "nearest");
