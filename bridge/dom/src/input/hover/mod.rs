@@ -32,7 +32,7 @@ extern "C" {
 struct Hovered {
     /// From the innermost outwards, each with the selector of its position.
     chain: Vec<(Element, String)>,
-    /// Those of them that a rule is about.
+    /// Those of them that a rule singles out. A bare `:hover` would fit the whole page.
     styled: Vec<Element>,
     is_confined: bool,
     /// The pointer was sent here to hover, and has not just come by for a click.
@@ -124,7 +124,7 @@ impl Hovered {
                         .filter(|(element, _)| test.is_empty() || element.dom_matches(&test) != Ok(false));
                     let mut positions = Vec::new();
                     for (element, position) in fitting {
-                        self.styled.push(element.clone());
+                        self.styled.extend((!test.is_empty()).then(|| element.clone()));
                         positions.push(position.as_str());
                     }
                     (!positions.is_empty()).then(|| positions.join(","))

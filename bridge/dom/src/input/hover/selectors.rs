@@ -44,6 +44,13 @@ fn subject<'a>(selector: &'a str, upto: &[Lexeme]) -> Option<Subject<'a>> {
         Some(Token::Function(name)) if *name == "slotted" => return Some(Subject::Slotted),
         _ => {}
     }
+    // `a:not(:hover)` is about the `a`.
+    if let [outer @ .., Lexeme { token: Token::Function(name), .. }] = before
+        && matches!(&**name, "not" | "is" | "where")
+        && [":hover)", ":hover,"].iter().any(|alone| selector[colon.start..].starts_with(alone))
+    {
+        return subject(selector, outer);
+    }
     let mut start = colon.start;
     let same_level =
         before.iter().rev().take_while(|it| it.depth >= colon.depth).filter(|it| it.depth == colon.depth);
@@ -84,7 +91,8 @@ mod tests {
             ("ul > li.row:hover .x, a:hover::after", &["li.row", "a"][..]),
             (r".group:hover .group-hover\:block, .hover\:hover", &[".group"]),
             ("a:not(.b .c)[d=\":hover\"]:hover", &["a:not(.b .c)[d=\":hover\"]"]),
-            (".row:not(:hover) b, .a :hover, a+b:hover", &["", "", "b"]),
+            (".row:not(:hover) b, .a :hover, a+b:hover", &[".row", "", "b"]),
+            ("a:is(:hover, :focus), b:is(:hover > i)", &["a", ""]),
             ("li:has(> a:hover), &:hover", &["a", "&"]),
             (":host(.a:hover) b, ::slotted(a:hover)", &["Host", "Slotted"]),
             ("x-a::part(b):hover, ::-webkit-scrollbar:hover, a:hovered", &[]),
