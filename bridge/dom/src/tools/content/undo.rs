@@ -12,13 +12,12 @@ pub fn undo(cx: &mut Context, Undo { all }: Undo) -> Result<usize> {
     })?;
     let outcomes: Vec<_> = edits.into_iter().rev().map(Edit::revert).collect();
     let count = |wanted| outcomes.iter().filter(|outcome| **outcome == wanted).count();
-    for (overtaken, how) in
-        [(count(Undone::Nothing), "overwritten"), (count(Undone::Part), "overwritten in part")]
-    {
-        if overtaken > 0 {
-            let message = format!("{overtaken} of the writes had been {how} since; the newer content stays");
-            cx.notify(NoticeKind::ValueDiffers, message);
-        }
+    let overtaken = outcomes.len() - count(Undone::All);
+    if overtaken > 0 {
+        let message = format!(
+            "{overtaken} of the writes had been overwritten since, wholly or in part; the newer content stays"
+        );
+        cx.notify(NoticeKind::ValueDiffers, message);
     }
     if forgotten > 0 {
         cx.notify(
