@@ -25,6 +25,7 @@ pub struct Config {
     pub port: u16,
     pub allowed_origins: Vec<String>,
     /// An upload may name files under these folders.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub upload_dirs: Vec<PathBuf>,
     /// More tokens, by the name of their client.
     pub clients: BTreeMap<String, String>,
