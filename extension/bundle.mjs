@@ -14,6 +14,7 @@ await build({
     content: "extension/content/js/content.ts",
     editor: "extension/content/js/editor.ts",
     unsaved: "extension/content/js/unsaved.ts",
+    recorder: "extension/content/js/recorder.ts",
     frame: "bridge/widget/js/frame.js",
   },
   bundle: true,

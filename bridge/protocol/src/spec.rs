@@ -111,6 +111,7 @@ pub enum Effect {
     Device(Device),
     Script,
     Screenshot,
+    Inspect,
 }
 
 impl Effect {
@@ -123,6 +124,7 @@ impl Effect {
             Self::Write | Self::Overlay => Some(Capability::Write),
             Self::Script => Some(Capability::Script),
             Self::Screenshot => Some(Capability::Screenshot),
+            Self::Inspect => Some(Capability::Inspect),
         }
     }
 }
@@ -162,10 +164,13 @@ pub enum Capability {
     Script,
     #[serde(alias = "screenshot")]
     Screenshot,
+    #[serde(alias = "inspect")]
+    Inspect,
 }
 
 impl Capability {
-    pub const ALL: [Self; 5] = [Self::Read, Self::Interact, Self::Write, Self::Script, Self::Screenshot];
+    pub const ALL: [Self; 6] =
+        [Self::Read, Self::Interact, Self::Write, Self::Script, Self::Screenshot, Self::Inspect];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -174,6 +179,7 @@ impl Capability {
             Self::Write => "WRITE",
             Self::Script => "SCRIPT",
             Self::Screenshot => "SCREENSHOT",
+            Self::Inspect => "INSPECT",
         }
     }
 }

@@ -3,6 +3,7 @@ import init, { type Background, start } from "#build/bindings/background.js";
 import { runErrand } from "./errands.ts";
 import { toJson } from "./json.ts";
 import { adopt, emit, receiver } from "./ports.ts";
+import { adoptRecorder, forgetTab, onNavigation } from "./recorders.ts";
 
 const ready = init({ module_or_path: "background.wasm" }).then(start);
 receiver.resolve(ready);
@@ -21,6 +22,7 @@ browser.runtime.onStartup.addListener(() => {});
 browser.runtime.onConnect.addListener((port) => {
   const { tab, frameId, documentId } = port.sender as browser.runtime.MessageSender & { documentId?: string };
   if (isOwnPage(port.sender)) emit({ ViewConnected: { port: adopt(port) } });
+  else if (tab && port.name === "recorder") adoptRecorder(port);
   else if (tab) {
     const from = { tabId: tab.id, frameId, incognito: tab.incognito, documentId };
     emit({ DocumentConnected: { port: adopt(port), ...from } });
@@ -43,6 +45,7 @@ function listenToTabs(background: Background): void {
     ["blocking"],
   );
   browser.tabs.onRemoved.addListener((tab) => emit({ TabRemoved: tab }));
+  browser.tabs.onRemoved.addListener(forgetTab);
   const events = {
     BeforeNavigate: browser.webNavigation.onBeforeNavigate,
     Committed: browser.webNavigation.onCommitted,
@@ -54,5 +57,6 @@ function listenToTabs(background: Background): void {
   };
   for (const [on, event] of Object.entries(events)) {
     event.addListener((details: object) => emit({ Navigation: { on, ...details } }));
+    event.addListener((details: { tabId: number; frameId: number }) => onNavigation(on, details));
   }
 }

@@ -3,6 +3,7 @@ import { toJson } from "./json.ts";
 interface Receiver {
   on_event(json: string): void;
   on_message(port: number, json: string): void;
+  on_sighting(tab: number, json: string): boolean;
 }
 
 const ports = new Map<number, { port: browser.runtime.Port; takesText: boolean }>();

@@ -124,6 +124,15 @@ extern "C" {
     pub fn run_user_script(injection: JsValue) -> Result<Promise, JsValue>;
 }
 
+#[wasm_bindgen(raw_module = "#extension/background/js/recorders.ts")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    pub fn inspect(reach: JsValue) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(catch, js_name = flushRecorders)]
+    pub fn flush_recorders(tab: i32) -> Result<Promise, JsValue>;
+}
+
 #[wasm_bindgen(raw_module = "#extension/background/js/ports.ts")]
 extern "C" {
     #[wasm_bindgen(js_name = connectHost)]

@@ -6,6 +6,7 @@ use dombridge_core::browser::{
     Answer, Badge, Browser, Capture, FrameInfo, PortId, ScriptEnd, StorageArea, TabInfo, Target, Traffic,
     UnloadCheck,
 };
+use dombridge_core::sightings::Reach;
 use dombridge_protocol::catalogue::browser::{HistoryAction, Picture, Tab, TabStatus, World};
 use dombridge_protocol::native::HOST_NAME;
 use futures_util::future::LocalBoxFuture;
@@ -153,6 +154,14 @@ impl Browser for Firefox {
                 json!({ "format": format, "quality": quality, "rect": area, "scale": scale / zoom });
             answer(tabs::capture_tab(tab, object(options)), picture).await
         })
+    }
+
+    fn inspect(&self, reach: &Reach) -> Answer<()> {
+        done(api::inspect(object(json!(reach))))
+    }
+
+    fn flush_recorders(&self, tab: i32) -> Answer<()> {
+        done(api::flush_recorders(tab))
     }
 
     fn may_run_scripts(&self) -> Answer<bool> {

@@ -40,6 +40,11 @@ impl Background {
         self.0.on_challenge(Target { tab, frame: frame as i64 }, url)
     }
 
+    pub fn on_sighting(&self, tab: i32, json: &str) -> bool {
+        let sighting = serde_json::from_str(json).map_err(|_| api::warn("dropped a malformed sighting"));
+        sighting.is_ok_and(|sighting| self.0.on_sighting(tab, sighting))
+    }
+
     /// Only the extension's own pages get here.
     #[wasm_bindgen(unchecked_return_type = "Promise<string>")]
     pub fn on_intent(&self, json: String) -> Promise {

@@ -11,7 +11,7 @@ use crate::browser::{PortId, Target};
 use crate::context::Core;
 use crate::documents::{self, gone};
 use crate::job::Job;
-use crate::{changes, evaluate, health, joining, store, tabs, view};
+use crate::{changes, evaluate, health, joining, recording, store, tabs, view};
 
 const MAX_WAIT_SECONDS: f64 = 300.0;
 
@@ -64,6 +64,10 @@ pub async fn request(job: &Job, arguments: RequestAccess) -> Outcome {
     if matches!(&verdict, Verdict::Granted { capabilities, .. } if capabilities.contains(&Capability::Script))
     {
         core.until(patience.min(core.now() + PERMISSION_PATIENCE_MS), evaluate::permitted(core)).await;
+    }
+    if matches!(&verdict, Verdict::Granted { capabilities, .. } if capabilities.contains(&Capability::Inspect))
+    {
+        recording::in_place(core).await;
     }
     let (status, request_id, capabilities) = match verdict {
         Verdict::Granted { id, capabilities } => (AccessStatus::Granted, id, capabilities),

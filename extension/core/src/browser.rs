@@ -7,6 +7,8 @@ use futures_util::future::LocalBoxFuture;
 use futures_util::stream::LocalBoxStream;
 use serde_json::Value;
 
+use crate::sightings::Reach;
+
 pub type PortId = u32;
 
 /// The error is Firefox's own message. It is for quoting, never for telling errors apart.
@@ -59,6 +61,10 @@ pub trait Browser {
     /// Has the content script in that frame open its port.
     fn inject(&self, target: Target) -> Answer<()>;
     fn capture(&self, tab: i32, capture: Capture) -> Answer<Picture>;
+    /// From now on reports sightings from there, and from nowhere else. Answers once it is ready to.
+    fn inspect(&self, reach: &Reach) -> Answer<()>;
+    /// Answers once the tab's documents have reported what they had.
+    fn flush_recorders(&self, tab: i32) -> Answer<()>;
     fn may_run_scripts(&self) -> Answer<bool>;
     /// Never answers if the document goes away while the script's promise is pending.
     fn run_script(&self, tab: i32, firefox_id: &str, code: &str, world: World) -> Answer<ScriptEnd>;

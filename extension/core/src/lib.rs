@@ -2,13 +2,16 @@
 //! routes it. All that it knows of Firefox is [`browser::Browser`] and [`Event`].
 
 pub mod browser;
+pub mod sightings;
 
 mod context;
+mod secrets;
 mod state;
 
 mod badge;
 mod changes;
 mod job;
+mod recording;
 mod store;
 mod tokens;
 mod view;
@@ -27,6 +30,7 @@ mod actions;
 mod batch;
 mod evaluate;
 mod history;
+mod inspection;
 mod navigation;
 mod questions;
 mod screenshot;
@@ -42,6 +46,7 @@ use serde_json::Value;
 
 use browser::{Event, LoadEvent, Peer, PortId, Stage, Target};
 pub use context::Core;
+use sightings::Sighting;
 use state::TabEvent;
 
 impl Core {
@@ -67,6 +72,7 @@ impl Core {
                 documents::port_closed(self, port);
             }
             Event::TabClosed(tab) => {
+                self.state(|state| state.records.remove(&tab));
                 documents::tab_closed(self, tab);
                 self.state(|state| {
                     state.last_loads.remove(&tab);
@@ -108,6 +114,11 @@ impl Core {
             }));
         }
         is_claimed
+    }
+
+    /// Returns whether it was wanted, which is so only where a client has INSPECT.
+    pub fn on_sighting(&self, tab: i32, sighting: Sighting) -> bool {
+        self.state(|state| recording::note(state, tab, sighting))
     }
 
     /// Only a view may get here. The error is a sentence for the user.

@@ -89,8 +89,10 @@ async fn order(job: &Job, port: PortId, decision: Decision, task: Task, patience
         })
     })?;
     let mut outstanding = Outstanding { job, port, id: order.id, report: Some(report) };
-    job.linger.set(job.lingers.then(|| Linger { core: core.clone(), port, order: order.id }));
+    let linger = job.lingers.then(|| Linger { core: core.clone(), port, order: order.id });
     core.post(port, &ToDocument::Order(Box::new(order)));
+    // An earlier order leaves only now, so that the page's timers stay on time between the two.
+    job.linger.set(linger);
     let report = outstanding.report.as_mut()?.await;
     outstanding.report = None;
     report.ok()

@@ -11,7 +11,8 @@ use crate::browser::Target;
 use crate::context::Core;
 use crate::job::Job;
 use crate::{
-    access, actions, batch, documents, evaluate, health, history, navigation, screenshot, tabs, waiting,
+    access, actions, batch, documents, evaluate, health, history, inspection, navigation, screenshot, tabs,
+    waiting,
 };
 
 /// One call, as a job of its own: decided, ended by a revocation or its deadline, and logged. Dropping the
@@ -63,6 +64,8 @@ async fn in_background(job: &Job, call: BrowserCall) -> Outcome {
         BrowserCall::OpenTab(OpenTab { url }) => return navigation::open(job, &url).await,
         BrowserCall::Screenshot(screenshot) => return screenshot::take(job, screenshot).await,
         BrowserCall::Evaluate(script) => Evaluate::encode(evaluate::run(job, script).await?),
+        BrowserCall::Console(call) => Console::encode(inspection::console(job, call).await?),
+        BrowserCall::Network(call) => Network::encode(inspection::network(job, call).await?),
         BrowserCall::Dialog(Dialog { tab_id, accept, text }) => {
             return actions::act(job, Target::top(tab_id), Task::SetDialog { accept, text }).await;
         }

@@ -56,7 +56,7 @@ export type Terms = {
 };
 
 /** What the user can grant to an MCP client. None implies another. */
-export type Capability = "READ" | "INTERACT" | "WRITE" | "SCRIPT" | "SCREENSHOT";
+export type Capability = "READ" | "INTERACT" | "WRITE" | "SCRIPT" | "SCREENSHOT" | "INSPECT";
 
 /** From the shortest to the longest. */
 export type Lifetime = "once" | "document" | "tab_session" | "persistent";

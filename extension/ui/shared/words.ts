@@ -6,6 +6,7 @@ export const CAPABILITIES: Record<Capability, [name: string, meaning: string]> =
   WRITE: ["Write", "Change the page and open widgets"],
   SCRIPT: ["Script", "Run any JavaScript: full control"],
   SCREENSHOT: ["Screenshot", "See all that the tab shows"],
+  INSPECT: ["Inspect", "See the console and the network"],
 };
 
 export const ALL_CAPABILITIES = Object.keys(CAPABILITIES) as Capability[];

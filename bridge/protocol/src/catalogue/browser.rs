@@ -1,6 +1,6 @@
 use serde_json::{Map, Value};
 
-use crate::McpShape::{Fields, Image, Wrapped};
+use crate::McpShape::{Fields, Image, Text, Wrapped};
 use crate::{Capability, Effect, Locator, McpName, Seconds, Spec};
 
 tools! {
@@ -82,6 +82,24 @@ tools! {
     /// `USER_SCRIPT` is a world apart from the page's scripts. Needs Firefox 153 or later.
     Evaluate(tab_id: i32, code: String, world: World = World::Main) -> Evaluation
         = Spec::new("evaluate", Effect::Script).mcp_only(&[McpName("browser_evaluate", Fields)]);
+
+    /// The newest console messages and uncaught errors, from when INSPECT was granted.
+    ///
+    /// It gives those at `level` or above, errors and warnings with their file and line.
+    Console(tab_id: i32, level: Level = Level::Log, limit: u32 = 50) -> String
+        = Spec::new("console", Effect::Inspect).mcp_only(&[McpName("browser_console", Text)]);
+
+    /// The newest requests, from when INSPECT was granted. With id, one response's headers and body.
+    ///
+    /// A line has the id, method, address, status, type and time. `find` keeps the lines that hold a text.
+    Network(tab_id: i32, find: Option<String>, limit: u32 = 50, id: Option<u32>) -> String
+        = Spec::new("network", Effect::Inspect).mcp_only(&[McpName("browser_network", Text)]);
+}
+
+choice! {
+    /// From the least grave.
+    #[derive(PartialOrd, Ord)]
+    pub enum Level { Log, Warn, Error }
 }
 
 record! {

@@ -95,7 +95,7 @@ impl McpTool {
     /// Only what differs from MCP's defaults, by which a tool changes things for good.
     fn annotations(&self) -> Value {
         match self.source.spec.effect {
-            Effect::Read | Effect::Screenshot => json!({ "readOnlyHint": true }),
+            Effect::Read | Effect::Screenshot | Effect::Inspect => json!({ "readOnlyHint": true }),
             Effect::None if self.source.spec.only_looks => json!({ "readOnlyHint": true }),
             Effect::Scroll => json!({ "destructiveHint": false }),
             _ => json!({ "readOnlyHint": false }),

@@ -9,16 +9,21 @@ export type StandIn = (invocation: Invocation, ...args: unknown[]) => unknown;
 export function replace(view: Window, name: string, standIn: StandIn, owner?: string) {
   const page = view.wrappedJSObject;
   const holder = owner ? ownValue(ownValue(page, owner), "prototype") : page;
-  const original = ownValue(holder, name) as PageFunction | undefined;
+  const original = ownValue(holder, name);
   // A page that has its own function of this name opens no dialog with it.
-  if (
-    typeof original !== "function" ||
-    !Function.prototype.toString.call(original).includes("[native code]")
-  ) {
-    return () => {};
-  }
+  const isNative =
+    typeof original === "function" && Function.prototype.toString.call(original).includes("[native code]");
+  if (!isNative) return () => {};
+  return replaceOn(view, holder, name, standIn);
+}
+
+/** Stands in for the function of this name that one of the page's objects has. Returns the undoing. */
+export function replaceOn(view: Window, holder: unknown, name: string, standIn: StandIn) {
+  const original = ownValue(holder, name) as PageFunction | undefined;
+  if (typeof original !== "function") return () => {};
   const exported = exportFunction(function (this: unknown, ...args: unknown[]) {
-    const proceed = (passed = args) => Reflect.apply(original, owner ? this : page, passed);
+    const proceed = (passed = args) =>
+      Reflect.apply(original, holder === view.wrappedJSObject ? holder : this, passed);
     return standIn({ self: this, proceed }, ...args);
   }, view);
   Reflect.set(holder as object, name, exported);
@@ -40,6 +45,6 @@ export function undoAll(undoings: Map<Window, Array<() => void>>): void {
 }
 
 /** Runs no getter of the page's. */
-function ownValue(holder: unknown, name: string): unknown {
+export function ownValue(holder: unknown, name: string): unknown {
   return holder ? Object.getOwnPropertyDescriptor(holder, name)?.value : undefined;
 }

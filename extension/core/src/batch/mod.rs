@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::health;
 use crate::job::Job;
+use crate::linger::Linger;
 use crate::loads::LoadTracker;
 use activity::Activity;
 use settle::Settling;
@@ -26,6 +27,8 @@ struct Run<'a, P> {
     tab: i32,
     perform: P,
     activity: Activity,
+    /// That of the last step.
+    linger: Option<Linger>,
     bytes_read: usize,
 }
 
@@ -33,7 +36,8 @@ struct Run<'a, P> {
 pub async fn run(job: &Job, batch: Batch, perform: impl AsyncFn(&Job, Step) -> Outcome) -> Outcome {
     check(&batch)?;
     let Batch { tab, steps, snapshot, max_chars } = batch;
-    let mut run = Run { job, tab, perform, activity: Activity::new(&job.core, tab), bytes_read: 0 };
+    let mut run =
+        Run { job, tab, perform, activity: Activity::new(&job.core, tab), linger: None, bytes_read: 0 };
     let (mut lines, mut failure, count) = (Vec::new(), None, steps.len());
     for (number, step) in (1..).zip(steps) {
         let mut told = Vec::new();
@@ -47,6 +51,7 @@ pub async fn run(job: &Job, batch: Batch, perform: impl AsyncFn(&Job, Step) -> O
             break;
         }
     }
+    run.linger = None;
     if snapshot != LastLook::None && !run.activity.seen().is_closed {
         match run.look(snapshot, max_chars).await {
             Ok(Reply { value, .. }) => lines.extend(value.as_str().map(str::to_owned)),
@@ -91,13 +96,14 @@ impl<P: AsyncFn(&Job, Step) -> Outcome> Run<'_, P> {
 
     async fn step(&mut self, step: Step, is_last: bool, told: &mut Vec<String>) -> Result<()> {
         let mut tries = 1..MAX_TRIES;
-        let (Reply { value, notices }, linger) = loop {
+        let (Reply { value, notices }, done) = loop {
             self.let_page_go().await?;
             self.activity.begin_step();
             let mut job = self.job_for(&step, step.time_limit().as_secs_f64() * 1000.0);
             job.lingers = matches!(step.spec().effect, Effect::Input | Effect::Scroll);
+            job.linger.set(self.linger.take().filter(|_| matches!(step, Step::Document(_))));
             match health::run(&job, (self.perform)(&job, step.clone())).await {
-                Ok(reply) => break (reply, job.linger.take()),
+                Ok(reply) => break (reply, job),
                 Err(error) if self.met_dying_page(&step, error.code) && tries.next().is_some() => {}
                 Err(error) => return Err(error),
             }
@@ -105,7 +111,8 @@ impl<P: AsyncFn(&Job, Step) -> Outcome> Run<'_, P> {
         told.extend(self.worth_telling(&step, value)?);
         told.extend(notices.into_iter().map(|notice| notice.message));
         let Self { job, tab, activity, .. } = self;
-        Settling { job, tab: *tab, activity, is_last, told }.run(linger).await
+        self.linger = Settling { job, tab: *tab, activity, is_last, told }.run(done.linger.take()).await?;
+        Ok(())
     }
 
     /// A load may also start after the page seemed to have settled.

@@ -35,8 +35,8 @@ pub struct Settling<'a> {
 }
 
 impl Settling<'_> {
-    /// Fails if a load does.
-    pub async fn run(mut self, mut linger: Option<Linger>) -> Result<()> {
+    /// Fails if a load does. Returns the order that lingers in the page that is there now.
+    pub async fn run(mut self, mut linger: Option<Linger>) -> Result<Option<Linger>> {
         let core = &self.job.core;
         let start = core.now();
         for _ in 0..MAX_LOADS {
@@ -45,11 +45,11 @@ impl Settling<'_> {
             if self.activity.take_arrival() {
                 (linger, quiet) = (self.enter_new_page(start).await, Quiet::FromNow);
             }
-            let Some(frames) = self.calm(linger.as_ref(), quiet, start).await else { return Ok(()) };
+            let Some(frames) = self.calm(linger.as_ref(), quiet, start).await else { break };
             let load = tracker.follow(&frames, self.job.deadline).await?;
             self.told.extend(load.describe());
         }
-        Ok(())
+        Ok(linger)
     }
 
     /// Only a client that may read the page has it watched. This spends no grant, and is no call to log.

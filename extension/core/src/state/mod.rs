@@ -1,11 +1,12 @@
 //! All that the core remembers. It is plain data, which cannot reach the browser.
 
 mod documents;
+pub mod records;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use dombridge_authority::audit::Log;
-use dombridge_authority::{Authority, Pass};
+use dombridge_authority::{Authority, Pass, Rule};
 use dombridge_messages::view::{HostStatus, Unread};
 use dombridge_protocol::Error;
 use futures_channel::{mpsc, oneshot};
@@ -26,6 +27,9 @@ pub struct State {
     /// By tab.
     pub last_loads: BTreeMap<i32, LastLoad>,
     pub store: Store,
+    pub inspectors: Inspectors,
+    /// By tab.
+    pub records: BTreeMap<i32, records::Record>,
     pub views: BTreeSet<PortId>,
     pub badge: Option<Badge>,
     /// Dropped at the next change.
@@ -51,6 +55,14 @@ pub struct Host {
     pub next_try: Option<oneshot::Sender<()>>,
     pub chunks: String,
     pub calls: BTreeMap<u64, oneshot::Sender<()>>,
+}
+
+/// What gave INSPECT at the last change of access.
+#[derive(Default, PartialEq, Eq)]
+pub struct Inspectors {
+    /// The tab of each, by its id.
+    pub grants: BTreeMap<String, i32>,
+    pub rules: Vec<Rule>,
 }
 
 pub struct RunningJob {

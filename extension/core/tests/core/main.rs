@@ -9,6 +9,7 @@ mod frames;
 mod grants;
 mod health;
 mod host;
+mod inspection;
 mod leaving;
 mod loads;
 mod revocation;

@@ -70,6 +70,11 @@ impl World {
         self.firefox().add_tab(url)
     }
 
+    /// Returns whether the core wanted it.
+    pub fn sight(&self, tab: i32, sighting: Value) -> bool {
+        self.core.on_sighting(tab, serde_json::from_value(sighting).unwrap())
+    }
+
     pub fn lanes(&self) -> Vec<Lane> {
         self.firefox().lanes.keys().copied().collect()
     }

@@ -2,6 +2,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use dombridge_core::browser::*;
+use dombridge_core::sightings::Reach;
 use dombridge_protocol::catalogue::browser::{HistoryAction, Picture, Tab, World};
 use dombridge_protocol::native::{ToExtension, ToHost};
 use futures_channel::oneshot;
@@ -243,6 +244,15 @@ impl Browser for FakeBrowser {
         self.api(move |firefox| {
             Some(Picture { data: firefox.info(tab)?.listed.url, mime_type: "image/png".into() })
         })
+    }
+
+    fn inspect(&self, reach: &Reach) -> Answer<()> {
+        self.firefox.borrow_mut().reach = reach.clone();
+        self.api(|_| Some(()))
+    }
+
+    fn flush_recorders(&self, _: i32) -> Answer<()> {
+        self.api(|_| Some(()))
     }
 
     fn may_run_scripts(&self) -> Answer<bool> {

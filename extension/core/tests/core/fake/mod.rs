@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, VecDeque};
 pub use api::FakeBrowser;
 pub use content::Act;
 use dombridge_core::browser::{Badge, Event, PortId, Target, Traffic};
+use dombridge_core::browser::{Badge, Event, PortId, Traffic};
+use dombridge_core::sightings::Reach;
 use dombridge_messages::view::Intent;
 use dombridge_protocol::Outcome;
 use dombridge_protocol::native::{Clients, ToExtension};
@@ -57,6 +59,7 @@ pub struct Firefox {
     pub acts: Vec<Act>,
     /// The subject of each act that was asked of Firefox or a page, whether or not that has come to it yet.
     pub asked: Vec<String>,
+    pub reach: Reach,
     pub injections: usize,
     pub host: Option<PortId>,
     /// The config's tokens, each its own fingerprint.
