@@ -15,6 +15,7 @@ await build({
     editor: "extension/content/js/editor.ts",
     unsaved: "extension/content/js/unsaved.ts",
     recorder: "extension/content/js/recorder.ts",
+    "popup-window": "extension/content/js/realm/popup-window.ts",
     frame: "bridge/widget/js/frame.js",
   },
   bundle: true,

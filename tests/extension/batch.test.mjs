@@ -34,6 +34,17 @@ overMcp("batches", (world) => {
     assert.match(await tab.run([click("h1")], { snapshot: "full" }), /heading "Form"/);
   });
 
+  test("a step takes locators, files and the answer to a dialog", async () => {
+    const tab = await open(`<input type=file aria-label=Photo onchange="out.append(files[0].name)">
+      <button ondblclick="out.append(confirm('Sure?'))">Delete</button><p id=out></p>`);
+    await tab.run([
+      { do: "upload", selector: "input", files: '[{"name": "a.txt", "text": "a"}]' },
+      { do: "dialog", accept: "true" },
+      { do: "click", selector: 'button "Delete"', count: "2" },
+    ]);
+    assert.equal(await tab.read("#out"), "a.txttrue");
+  });
+
   test("a failure names its step, and a malformed step keeps all from running", async () => {
     const tab = await open(`<button onclick="this.append('+')">Add</button>`);
     assert.match(await tab.run([click("button"), { do: "click" }]), /^invalid_argument: step 2: /);
@@ -83,10 +94,13 @@ overMcp("batches", (world) => {
   });
 
   test("a background tab gets its frames and timers during a call, and its own functions back after it", async () => {
-    const tab = await open(`<button id=go>Go</button><p id=out></p><p id=own></p><script>
+    const tab =
+      await open(`<button id=go style="transition: opacity 50ms">Go</button><p id=out></p><p id=own></p><script>
       const names = ["setTimeout", "requestAnimationFrame", "fetch"], before = names.map((name) => window[name]);
       go.onclick = async () => {
         clearTimeout(setTimeout(() => out.remove(), 20));
+        await new Promise((resolve) => Object.assign(go, { ontransitionend: resolve }).style.opacity = 0.9);
+        await new Promise((resolve) => new IntersectionObserver(resolve).observe(go));
         for (let i = 0; i < 30; i++) await new Promise(requestAnimationFrame);
         for (let i = 0; i < 30; i++) await new Promise((resolve) => setTimeout(resolve, 10));
         let left = 30;
@@ -95,10 +109,27 @@ overMcp("batches", (world) => {
       };
       onhashchange = () => own.textContent = names.every((name, at) => window[name] === before[at]);
     </script>`);
-    await tab.run([click("#go"), { do: "wait_for", text: "hidden", timeout: 15 }], { snapshot: "none" });
+    const steps = [click("#go"), { do: "wait_for", text: "hidden", timeout: 15 }];
+    assert.equal(await tab.run(steps, { snapshot: "none" }), "done");
     assert.equal((await tab.call("browser_wait_for", { text: "done", timeout: 15 })).value, true);
     const { url } = (await world.call("browser_tabs")).tabs.find(({ id }) => id === tab.id);
     await tab.call("browser_navigate", { url: `${url}#after` });
     assert.equal(await tab.read("#own"), "true");
   });
 });
+
+overMcp(
+  "batches in strict mode",
+  (world) => {
+    test("a step stays in the sandbox, and opens no popup and no other page", async () => {
+      const html = `<button id=out onclick="this.append('!')">Out</button>
+        <div data-mcp-sandbox><button id=in onclick="setTimeout(() => this.append(window.open('/', 'a')), 50)">In</button></div>`;
+      const tab = await world.open(html);
+      const run = async (...steps) => textOf(await tab.call("browser_do", { steps, snapshot: "full" }));
+      const told = await run(click("#in"), click("#out"));
+      assert.match(told, /^denied: step 2: .*\nstep 1: .*strict mode opens none\n.*"Out".*"Innull"/s);
+      assert.match(await run({ do: "history", action: "reload" }), /^denied: step 1: strict mode/);
+    });
+  },
+  { mode: "strict" },
+);

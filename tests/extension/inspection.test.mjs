@@ -58,6 +58,9 @@ overMcp(
       assert.match(line, /^\d+ GET \S+echo\?word=\*{8} 200/);
       const [id] = line.split(" ");
       assert.match(await look(tab, "network", { id }), /\n\n<p>\*{8}<\/p><!--x+… \(cut\)$/);
+      await tab.call("browser_history", { action: "back" });
+      await tab.call("browser_do", { steps: [{ ...steps[0], text: "second try" }, steps[1]] });
+      assert.match(await look(tab, "console"), /^log: sent \*{8}( ×2|\nlog: sent \*{8})$/);
     });
 
     test("a frame and a tab of an origin without INSPECT are not recorded", async () => {

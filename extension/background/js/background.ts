@@ -1,7 +1,9 @@
 // Hands Firefox's events to the wasm, which holds all state and makes every decision.
 import init, { type Background, start } from "#build/bindings/background.js";
+import { onParsed } from "./early.ts";
 import { runErrand } from "./errands.ts";
 import { toJson } from "./json.ts";
+import { adoptOpener, adoptPopup } from "./popups.ts";
 import { adopt, emit, receiver } from "./ports.ts";
 import { adoptRecorder, forgetTab, onNavigation } from "./recorders.ts";
 
@@ -23,6 +25,8 @@ browser.runtime.onConnect.addListener((port) => {
   const { tab, frameId, documentId } = port.sender as browser.runtime.MessageSender & { documentId?: string };
   if (isOwnPage(port.sender)) emit({ ViewConnected: { port: adopt(port) } });
   else if (tab && port.name === "recorder") adoptRecorder(port);
+  else if (tab && port.name === "popup") adoptPopup(port);
+  else if (tab && port.name.startsWith("opener")) adoptOpener(port);
   else if (tab) {
     const from = { tabId: tab.id, frameId, incognito: tab.incognito, documentId };
     emit({ DocumentConnected: { port: adopt(port), ...from } });
@@ -46,6 +50,7 @@ function listenToTabs(background: Background): void {
   );
   browser.tabs.onRemoved.addListener((tab) => emit({ TabRemoved: tab }));
   browser.tabs.onRemoved.addListener(forgetTab);
+  browser.webNavigation.onDOMContentLoaded.addListener(onParsed);
   const events = {
     BeforeNavigate: browser.webNavigation.onBeforeNavigate,
     Committed: browser.webNavigation.onCommitted,

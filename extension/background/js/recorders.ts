@@ -1,6 +1,9 @@
 // Keeps a recorder in each document that is inspected, and listeners on its tab. Other tabs get neither.
+
+import { isAwaited, runFirst } from "./early.ts";
+import { listen } from "./listen.ts";
 import { DOCUMENTS, reportEnds, reportRequests, reportStart } from "./requests.ts";
-import { listen, report, type Whence } from "./sightings.ts";
+import { report, type Whence } from "./sightings.ts";
 
 type Reach = { isEverywhere: boolean; tabs: number[] };
 type Port = browser.runtime.Port;
@@ -8,18 +11,15 @@ type Sender = browser.runtime.MessageSender & { documentId?: string };
 /** What content/js/recorder.ts sends. */
 export type Batch = { url: string; messages: unknown[]; secrets: string[]; flushed?: number };
 
+const RECORDER = "recorder.js";
 /** A page that hangs must not hold up the answer to a request for access. */
 const INJECTION_PATIENCE_MS = 1000;
-/** For a load that never brings a document, such as a download. */
-const REGISTRATION_MS = 30_000;
 
 let reach: Reach = { isEverywhere: false, tabs: [] };
 let stopListening: Array<() => void> = [];
 const recordedTabs = new Map<number, Array<() => void>>();
 /** With the document of each, once it has said which. */
 const recorders = new Map<Port, Whence | undefined>();
-/** For each frame that is loading an inspected document, the undoing of its registration. */
-const arrivals = new Map<string, () => void>();
 let lastFlush = 0;
 
 export async function inspect(next: Reach): Promise<void> {
@@ -38,34 +38,16 @@ export async function inspect(next: Reach): Promise<void> {
   const open = reach.isEverywhere
     ? (await browser.tabs.query({ discarded: false })).map(({ id = -1 }) => id)
     : [];
-  await Promise.all([...new Set([...reach.tabs, ...open, ...recordedTabs.keys()])].map(review));
+  await Promise.all(
+    [...new Set([...reach.tabs, ...open, ...recordedTabs.keys()])].map((tabId) => review(tabId)),
+  );
 }
 
 /** Holds a document's request until the recorder is sure to run before the page's first script. */
 async function prepare(details: browser.webRequest._OnBeforeRequestDetails) {
-  const { tabId, frameId, url } = details;
-  if (tabId < 0 || !(await reportStart(details))) return {};
-  record(tabId);
-  const { protocol, hostname } = new URL(url);
-  // Firefox cannot register a script for one tab. In any other that loads this host meanwhile, it is sent away.
-  const script = {
-    id: crypto.randomUUID(),
-    js: ["recorder.js"],
-    matches: [`${protocol}//${hostname}/*`],
-    runAt: "document_start" as const,
-    allFrames: frameId !== 0,
-    persistAcrossSessions: false,
-  };
-  const key = `${tabId} ${frameId}`;
-  const undo = () => {
-    clearTimeout(timer);
-    if (arrivals.get(key) === undo) arrivals.delete(key);
-    browser.scripting.unregisterContentScripts({ ids: [script.id] }).catch(() => {});
-  };
-  const timer = setTimeout(undo, REGISTRATION_MS);
-  arrivals.get(key)?.();
-  arrivals.set(key, undo);
-  await browser.scripting.registerContentScripts([script]).catch(console.warn);
+  if (details.tabId < 0 || !(await reportStart(details))) return {};
+  record(details.tabId);
+  await runFirst(RECORDER, details);
   return {};
 }
 
@@ -80,12 +62,13 @@ export function forgetTab(tabId: number): void {
 
 /** Also covers a document that came without a request, as from the back-forward cache or by `pushState`. */
 export function onNavigation(on: string, { tabId, frameId }: { tabId: number; frameId: number }): void {
-  if (on === "DomContentLoaded") arrivals.get(`${tabId} ${frameId}`)?.();
   const isNews = ["Committed", "DomContentLoaded", "HistoryStateUpdated"].includes(on);
-  if (isNews && (reach.isEverywhere || reach.tabs.includes(tabId))) review(tabId);
+  if (isNews && (reach.isEverywhere || reach.tabs.includes(tabId)))
+    review(tabId, on === "Committed" ? frameId : undefined);
 }
 
-async function review(tabId: number): Promise<void> {
+/** The recorder of a frame that is `renewed` may be that of its last document. */
+async function review(tabId: number, renewed?: number): Promise<void> {
   for (const [port, whence] of recordersOf(tabId)) {
     if (whence && !(await report(tabId, { Document: whence }))) dismiss(port);
   }
@@ -96,16 +79,16 @@ async function review(tabId: number): Promise<void> {
     if (await report(tabId, { Document: { url, topUrl: frameId ? top?.url : undefined } }))
       wanted.push(frameId);
   }
-  const isArriving = [...arrivals.keys()].some((key) => key.startsWith(`${tabId} `));
+  const isArriving = isAwaited(RECORDER, tabId);
   if (wanted.length > 0) record(tabId);
   else if (!isArriving || !(reach.isEverywhere || reach.tabs.includes(tabId))) forgetTab(tabId);
   const has = (frame: number) => recordersOf(tabId).some(([port]) => port.sender?.frameId === frame);
   const injections = wanted
-    .filter((frame) => !has(frame))
+    .filter((frame) => frame === renewed || !has(frame))
     .map((frameId) =>
       browser.scripting.executeScript({
         target: { tabId, frameIds: [frameId] },
-        files: ["recorder.js"],
+        files: [RECORDER],
         injectImmediately: true,
       }),
     );

@@ -1,5 +1,6 @@
 // Reports the requests of a tab that is inspected. It never asks Firefox for what a request sends.
-import { listen, report, type Whence } from "./sightings.ts";
+import { listen } from "./listen.ts";
+import { report, type Whence } from "./sightings.ts";
 
 type Start = browser.webRequest._OnBeforeRequestDetails & {
   documentId?: string;

@@ -8,13 +8,3 @@ export type Whence = { url: string; topUrl?: string; firefoxId?: string };
 export async function report(tabId: number, sighting: object): Promise<boolean> {
   return (await receiver.promise).on_sighting(tabId, toJson(sighting));
 }
-
-/** Adds a listener, and returns the undoing. */
-export function listen<Listener, Rest extends unknown[]>(
-  event: { addListener(listener: Listener, ...rest: Rest): void; removeListener(listener: Listener): void },
-  listener: NoInfer<Listener>,
-  ...rest: NoInfer<Rest>
-): () => void {
-  event.addListener(listener, ...rest);
-  return () => event.removeListener(listener);
-}

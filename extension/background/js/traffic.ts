@@ -1,4 +1,5 @@
 // Tells when a tab's requests start and end, and nothing of where they go.
+import { listen } from "./listen.ts";
 
 type Listener = (id: string, method?: string) => void;
 type Details = { requestId: string; method: string; responseHeaders?: browser.webRequest.HttpHeaders };
@@ -16,15 +17,14 @@ export function watchTraffic(tabId: number, listener: Listener): () => void {
     const type = details.responseHeaders?.find(({ name }) => name.toLowerCase() === "content-type");
     if (type?.value?.startsWith("text/event-stream")) end(details);
   };
-  // Firefox holds events back until it is idle, unless the request waits for the listener.
-  onBeforeRequest.addListener(start, filter, ["blocking"]);
-  onResponseStarted.addListener(endIfEndless, filter, ["responseHeaders"]);
-  onCompleted.addListener(end, filter);
-  onErrorOccurred.addListener(end, filter);
+  const undoings = [
+    // Firefox holds events back until it is idle, unless the request waits for the listener.
+    listen(onBeforeRequest, start, filter, ["blocking"]),
+    listen(onResponseStarted, endIfEndless, filter, ["responseHeaders"]),
+    listen(onCompleted, end, filter),
+    listen(onErrorOccurred, end, filter),
+  ];
   return () => {
-    onBeforeRequest.removeListener(start);
-    onResponseStarted.removeListener(endIfEndless);
-    onCompleted.removeListener(end);
-    onErrorOccurred.removeListener(end);
+    for (const undo of undoings) undo();
   };
 }

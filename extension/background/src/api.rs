@@ -63,8 +63,6 @@ pub mod tabs {
     extern "C" {
         #[wasm_bindgen(catch, js_name = captureTab)]
         pub fn capture_tab(tab: i32, options: JsValue) -> Result<Promise, JsValue>;
-        #[wasm_bindgen(catch, js_name = create)]
-        pub fn create(properties: JsValue) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = get)]
         pub fn get(tab: i32) -> Result<Promise, JsValue>;
         #[wasm_bindgen(catch, js_name = getZoom)]
@@ -131,6 +129,18 @@ extern "C" {
 
     #[wasm_bindgen(catch, js_name = flushRecorders)]
     pub fn flush_recorders(tab: i32) -> Result<Promise, JsValue>;
+}
+
+#[wasm_bindgen(raw_module = "#extension/background/js/new-tab.ts")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = createTab)]
+    pub fn create_tab(properties: JsValue) -> Result<Promise, JsValue>;
+}
+
+#[wasm_bindgen(raw_module = "#extension/background/js/attend.ts")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = attendTab)]
+    pub fn attend_tab(tab: i32) -> Result<js_sys::Function, JsValue>;
 }
 
 #[wasm_bindgen(raw_module = "#extension/background/js/ports.ts")]

@@ -1,5 +1,6 @@
 //! [`Browser`] for Firefox.
 
+use std::any::Any;
 use std::convert::identity;
 
 use dombridge_core::browser::{
@@ -18,6 +19,7 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::api::{self, action, answer, done, object, tabs};
+use crate::undoing::Undoing;
 
 pub struct Firefox;
 
@@ -107,7 +109,7 @@ impl Browser for Firefox {
             properties["openerTabId"] = opener.id.into();
             properties["windowId"] = opener.window_id.into();
         }
-        answer(tabs::create(object(properties)), |tab: Numbered| tab.id)
+        answer(api::create_tab(object(properties)), |tab: Numbered| tab.id)
     }
 
     fn navigate(&self, tab: i32, url: &str) -> Answer<()> {
@@ -124,6 +126,10 @@ impl Browser for Firefox {
 
     fn traffic(&self, tab: i32) -> LocalBoxStream<'static, Traffic> {
         crate::traffic::of_tab(tab)
+    }
+
+    fn attend(&self, tab: i32) -> Box<dyn Any> {
+        Box::new(Undoing(api::attend_tab(tab)))
     }
 
     fn close_tab(&self, tab: i32) -> Answer<()> {

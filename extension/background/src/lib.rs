@@ -4,6 +4,7 @@ mod api;
 mod events;
 mod firefox;
 mod traffic;
+mod undoing;
 
 use std::rc::Rc;
 

@@ -7,25 +7,14 @@ use futures_util::stream::LocalBoxStream;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
+use crate::undoing::Undoing;
+
 type Listener = Closure<dyn Fn(String, Option<String>)>;
 
 #[wasm_bindgen(raw_module = "#extension/background/js/traffic.ts")]
 extern "C" {
     #[wasm_bindgen(catch, js_name = watchTraffic)]
     fn watch_traffic(tab: i32, listener: &Listener) -> Result<Function, JsValue>;
-}
-
-struct Subscription {
-    undo: Option<Function>,
-    _listener: Listener,
-}
-
-impl Drop for Subscription {
-    fn drop(&mut self) {
-        if let Some(undo) = &self.undo {
-            let _ = undo.call0(&JsValue::NULL);
-        }
-    }
 }
 
 pub fn of_tab(tab: i32) -> LocalBoxStream<'static, Traffic> {
@@ -36,6 +25,6 @@ pub fn of_tab(tab: i32) -> LocalBoxStream<'static, Traffic> {
             None => Traffic::Ended { id },
         });
     });
-    let subscription = Subscription { undo: watch_traffic(tab, &listener).ok(), _listener: listener };
+    let subscription = (Undoing(watch_traffic(tab, &listener)), listener);
     traffic.inspect(move |_| _ = &subscription).boxed_local()
 }

@@ -164,16 +164,22 @@ pub fn on_aim_at_top() {
     with_current(|action| action.aftermath.aims_at_top = true);
 }
 
-/// `url` is `None` for a tab that cannot be opened by its address alone.
+/// `url` is `None` for a tab that cannot be opened by its address alone. Returns whether the tab will open.
 #[wasm_bindgen]
-pub fn on_new_tab(url: Option<String>) {
-    with_current(|action| {
+pub fn on_new_tab(url: Option<String>, is_named_popup: bool) -> bool {
+    let will_open = with_current(|action| {
         let refusal = match url {
             _ if action.decision.scope == Scope::Sandbox => "strict mode opens none",
             _ if action.aftermath.new_tabs.len() == MAX_NEW_TABS => "it has opened too many at once",
-            Some(url) => return action.aftermath.new_tabs.push(url),
+            Some(url) => {
+                action.aftermath.new_tabs.push(url);
+                action.aftermath.has_named_popup |= is_named_popup;
+                return true;
+            }
             None => "an extension can open only an http or https address, and cannot post a form to it",
         };
         action.note(NoticeKind::NewTab, format!("the page asked for a new tab and got none: {refusal}"));
+        false
     });
+    will_open == Some(true)
 }

@@ -1,6 +1,8 @@
 //! What the core needs of a browser, and what a browser tells it. Times are in milliseconds, and points in time
 //! count from the Unix epoch.
 
+use std::any::Any;
+
 use dombridge_messages::document::Area;
 use dombridge_protocol::catalogue::browser::{HistoryAction, ImageFormat, Picture, Tab, World};
 use futures_util::future::LocalBoxFuture;
@@ -47,6 +49,9 @@ pub trait Browser {
     fn navigate(&self, tab: i32, url: &str) -> Answer<()>;
     /// Answers before the load starts, and also if there is nowhere to go.
     fn traverse(&self, tab: i32, action: HistoryAction) -> Answer<()>;
+    /// Until the result is dropped, the tab is drawn though it is in the background, and what it loads stays out of
+    /// Firefox's JSON viewer, which no script can enter.
+    fn attend(&self, tab: i32) -> Box<dyn Any>;
     fn close_tab(&self, tab: i32) -> Answer<()>;
     /// The requests that the tab's pages wait for, from now until the stream is dropped.
     fn traffic(&self, tab: i32) -> LocalBoxStream<'static, Traffic>;

@@ -1,6 +1,7 @@
 //! The work on one call of one client, from its decision to its entry in the audit log.
 
-use std::cell::{Cell, RefCell};
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::pin::pin;
 
 use dombridge_authority::audit::{Details, Event};
@@ -29,6 +30,8 @@ pub struct Job {
     pub withdrawn_order: Cell<Option<oneshot::Receiver<Report>>>,
     notices: RefCell<Vec<Notice>>,
     refused_tab: Cell<Option<i32>>,
+    /// Held by a job that acts on a page or waits for it.
+    attendance: OnceCell<Box<dyn Any>>,
     number: u64,
     /// The error that is logged if the job is dropped now.
     unfinished: Cell<Option<Code>>,
@@ -55,6 +58,7 @@ impl Job {
             withdrawn_order: None.into(),
             notices: Vec::new().into(),
             refused_tab: None.into(),
+            attendance: OnceCell::new(),
             number,
             unfinished: None.into(),
         }
@@ -111,6 +115,11 @@ impl Job {
             self.decided(place, self.core.authority(|all| all.authorize(&self.client, place, self.need)))?;
         details.grants.clone_from(&pass.sources);
         let decision = pass.decision;
+        if matches!(decision.effect, Effect::Input | Effect::Scroll | Effect::Navigate)
+            || self.need.tool.waits
+        {
+            self.attendance.get_or_init(|| self.core.browser().attend(place.tab));
+        }
         self.running(|job| job.pass = Some(pass));
         Ok(decision)
     }

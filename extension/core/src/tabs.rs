@@ -12,6 +12,8 @@ use crate::state::{LastLoad, State};
 
 pub const BLANK: &str = "about:blank";
 
+pub const CLOSED: &str = "the tab has closed";
+
 pub async fn get(core: &Core, tab: i32) -> Result<TabInfo> {
     core.browser().tab(tab).await.map_err(|_| missing(tab))
 }

@@ -150,6 +150,8 @@ pub struct Aftermath {
     pub aims_at_top: bool,
     /// What the page tried to open in new tabs.
     pub new_tabs: Vec<String>,
+    /// A script has named one of them, and so means to work with it.
+    pub has_named_popup: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

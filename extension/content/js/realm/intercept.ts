@@ -14,9 +14,12 @@ import {
   formDestination,
   isForeignTop,
   isReachable,
+  type NewTab,
+  openerOf,
   opensNewTab,
   webAddress,
 } from "./new-tabs.ts";
+import { popupHandle } from "./popup-handle.ts";
 import { type Invocation, replace, type StandIn, undoAll } from "./stand-in.ts";
 import { objectsToLeaving, waiveObjection } from "./unsaved.ts";
 
@@ -81,11 +84,11 @@ function standBetween(view: Window): Array<() => void> {
     standIn("alert", (_, message) => void ask("alert", message)),
     standIn("confirm", (_, message) => ask("confirm", message) !== undefined),
     standIn("prompt", (_, message, text) => ask("prompt", message, text) ?? null),
-    standIn("open", ({ proceed }, url = "", target = "") => {
+    standIn("open", ({ proceed }, url = "", target = "", features = "") => {
       if (isForeignTop(view, String(target))) on_aim_at_top();
       if (!opensNewTab(view, String(target) || "_blank")) return proceed();
-      on_new_tab(url === "" ? undefined : webAddress(String(url), view.document.baseURI));
-      return null;
+      const address = url === "" ? undefined : webAddress(String(url), view.document.baseURI);
+      return askForTab({ url: address, opener: openerOf(view, String(target), String(features)) }, true);
     }),
     ...["back", "forward", "go"].map((name) => standIn(name, traverse, "History")),
     standIn("click", clickDetached, "HTMLElement"),
@@ -128,8 +131,14 @@ function submitSilently({ self, proceed }: Invocation): unknown {
 /** Returns whether the page's own load must be held back. */
 function takeOver(destination: Destination | undefined): boolean {
   if (destination === "top") on_aim_at_top();
-  else if (destination) on_new_tab(destination.url);
+  else if (destination) askForTab(destination);
   return typeof destination === "object";
+}
+
+/** Returns what `window.open` does. */
+function askForTab({ url, opener }: NewTab, isScripted = false): unknown {
+  const willOpen = on_new_tab(url, isScripted && Boolean(opener?.name));
+  return willOpen && url && opener ? popupHandle(opener.view, url, opener.name) : null;
 }
 
 /** `navigation` is missing where a preference switches it off. */

@@ -1,5 +1,7 @@
-/** Where a scripted load cannot go by itself. A new tab has no `url` if an address cannot stand for it. */
-export type Destination = "top" | { url?: string };
+/** It has no `url` if an address cannot stand for it, and an `opener` if the page would be its `window.opener`. */
+export type NewTab = { url?: string; opener?: { view: Window; name: string } };
+/** Where a scripted load cannot go by itself. */
+export type Destination = "top" | NewTab;
 
 /** Where this click or submit event would lead, if to such a place. */
 export function destinationOf(event: Event, path: EventTarget[]): Destination | undefined {
@@ -30,14 +32,24 @@ export function formDestination(
 }
 
 function aim(
-  { ownerDocument }: Element,
+  element: Element,
   target: string | null,
   address: () => string | undefined,
 ): Destination | undefined {
+  const { ownerDocument } = element;
   const name = target ?? ownerDocument.querySelector("base[target]")?.getAttribute("target") ?? "";
   const view = ownerDocument.defaultView ?? window;
   if (isForeignTop(view, name)) return "top";
-  return opensNewTab(view, name) ? { url: address() } : undefined;
+  if (!opensNewTab(view, name)) return;
+  const rel = element.getAttribute("rel") ?? "";
+  const wantsOpener = !/^_blank$/i.test(name) || /\bopener\b/i.test(rel);
+  return { url: address(), opener: wantsOpener ? openerOf(view, name, rel) : undefined };
+}
+
+/** `options` is a `rel` attribute, or the features of `window.open`. */
+export function openerOf(view: Window, target: string, options: string): NewTab["opener"] {
+  if (/\b(noopener|noreferrer)\b(?!\s*=\s*(0|no|false))/i.test(options)) return;
+  return { view, name: /^_blank$/i.test(target) ? "" : target };
 }
 
 export function isForeignTop(view: Window, target: string): boolean {

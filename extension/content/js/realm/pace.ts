@@ -39,6 +39,12 @@ export function keepOnTime(view: Window): Array<() => void> {
   const appointments = new Map<string, Appointment>();
   const { wake, stop } = alarmClock(view, appointments);
   diaries.set(view, { appointments, wake });
+  const forget = () => {
+    diaries.delete(view);
+    appointments.clear();
+  };
+  // A frame keeps its window for the next document, whose timers get the same ids.
+  view.addEventListener("pagehide", forget);
   const cancel =
     (kind: Kind): StandIn =>
     ({ proceed }, id) => {
@@ -46,11 +52,9 @@ export function keepOnTime(view: Window): Array<() => void> {
       return proceed();
     };
   return [
-    () => {
-      diaries.delete(view);
-      appointments.clear();
-      stop();
-    },
+    forget,
+    stop,
+    () => view.removeEventListener("pagehide", forget),
     replace(view, "setTimeout", schedule(view, "timeout")),
     replace(view, "setInterval", schedule(view, "interval")),
     replace(view, "requestAnimationFrame", schedule(view, "frame")),

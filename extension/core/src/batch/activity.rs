@@ -92,6 +92,12 @@ impl Activity {
         std::mem::take(&mut self.now.has_arrived)
     }
 
+    /// For a load of whose end Firefox has not told.
+    pub fn give_up_on_load(&mut self) {
+        self.seen();
+        self.now.is_leaving = false;
+    }
+
     /// Also ends when the page is about to go.
     pub async fn wait_until(&mut self, is_so: impl Fn(&Seen) -> bool) {
         while !(is_so(self.seen()) || self.now.is_leaving || self.now.has_arrived || self.now.is_closed) {

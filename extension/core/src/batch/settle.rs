@@ -10,7 +10,7 @@ use crate::browser::Target;
 use crate::job::Job;
 use crate::linger::{Linger, Sequel};
 use crate::loads::LoadTracker;
-use crate::{navigation, orders};
+use crate::{actions, orders, tabs};
 
 const PATIENCE_MS: f64 = 2000.0;
 /// A form's answer decides which page the next step meets, so it is worth more.
@@ -46,8 +46,14 @@ impl Settling<'_> {
                 (linger, quiet) = (self.enter_new_page(start).await, Quiet::FromNow);
             }
             let Some(frames) = self.calm(linger.as_ref(), quiet, start).await else { break };
-            let load = tracker.follow(&frames, self.job.deadline).await?;
-            self.told.extend(load.describe());
+            match tracker.follow(&frames, self.job.deadline).await {
+                Err(_) if self.activity.seen().is_closed => break,
+                Ok(load) if load.describe().is_none() => self.activity.give_up_on_load(),
+                load => self.told.extend(load?.describe()),
+            }
+        }
+        if self.activity.seen().is_closed && self.told.last().is_none_or(|last| last != tabs::CLOSED) {
+            self.told.push(tabs::CLOSED.into());
         }
         Ok(linger)
     }
@@ -69,10 +75,8 @@ impl Settling<'_> {
         let mut end = start + PATIENCE_MS;
         loop {
             let Sequel { has_sent_request, notices, aftermath } = self.rest(linger, quiet, end).await;
-            self.told.extend(notices.into_iter().map(|notice| notice.message));
-            for url in &aftermath.new_tabs {
-                self.told.push(navigation::open_for_page(self.job, self.tab, url).await.message);
-            }
+            let opened = actions::open_new_tabs(self.job, self.tab, &aftermath).await;
+            self.told.extend(notices.into_iter().chain(opened).map(|notice| notice.message));
             if !aftermath.leaving.is_empty() {
                 return Some(aftermath.leaving);
             }

@@ -208,6 +208,10 @@ impl Browser for FakeBrowser {
         Box::pin(traffic)
     }
 
+    fn attend(&self, _: i32) -> Box<dyn std::any::Any> {
+        Box::new(())
+    }
+
     fn close_tab(&self, tab: i32) -> Answer<()> {
         self.api(move |firefox| {
             firefox.info(tab)?;

@@ -11,7 +11,6 @@ use std::collections::{BTreeMap, VecDeque};
 pub use api::FakeBrowser;
 pub use content::Act;
 use dombridge_core::browser::{Badge, Event, PortId, Target, Traffic};
-use dombridge_core::browser::{Badge, Event, PortId, Traffic};
 use dombridge_core::sightings::Reach;
 use dombridge_messages::view::Intent;
 use dombridge_protocol::Outcome;

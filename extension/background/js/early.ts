@@ -1,0 +1,43 @@
+// Runs a script in a document before the page's own first one.
+
+type Load = { tabId: number; frameId: number; url: string };
+
+/** For a load that never brings a document, such as a download. */
+const REGISTRATION_MS = 30_000;
+
+const registrations = new Set<Load & { file: string; undo(): void }>();
+
+/**
+ * Hold the document's request until this has ended. Firefox cannot register a script for one tab, so in any other
+ * that loads the same address meanwhile, the script must be sent away.
+ */
+export async function runFirst(file: string, load: Load): Promise<void> {
+  const { tabId, frameId, url } = load;
+  const { protocol, hostname, pathname, search } = new URL(url);
+  const id = crypto.randomUUID();
+  const undo = () => {
+    clearTimeout(timer);
+    registrations.delete(registration);
+    browser.scripting.unregisterContentScripts({ ids: [id] }).catch(() => {});
+  };
+  const timer = setTimeout(undo, REGISTRATION_MS);
+  const registration = { tabId, frameId, url, file, undo };
+  for (const earlier of inFrame(load)) if (earlier.file === file) earlier.undo();
+  registrations.add(registration);
+  const matches = [`${protocol}//${hostname}${pathname}${search}`];
+  const when = { runAt: "document_start", allFrames: frameId !== 0, persistAcrossSessions: false } as const;
+  await browser.scripting.registerContentScripts([{ id, js: [file], matches, ...when }]).catch(console.warn);
+}
+
+/** The document has been parsed, so its scripts have had their turn. */
+export function onParsed(load: Load): void {
+  for (const { url, undo } of inFrame(load)) if (url.split("#")[0] === load.url.split("#")[0]) undo();
+}
+
+export function isAwaited(file: string, tabId: number): boolean {
+  return [...registrations].some((each) => each.file === file && each.tabId === tabId);
+}
+
+function inFrame({ tabId, frameId }: Load) {
+  return [...registrations].filter((each) => each.tabId === tabId && each.frameId === frameId);
+}
