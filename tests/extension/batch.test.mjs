@@ -57,13 +57,16 @@ overMcp("batches", (world) => {
 
   for (const [kind, start] of Object.entries({
     "a fetch": `fetch("/slow", { method: "POST" }).then(leave)`,
-    "a fetch through a saved reference": `saved("/slow").then(leave)`,
+    "a second fetch through a saved reference": `saved("/slow").then(leave)`,
     "a timer": `setTimeout(leave, 300)`,
   })) {
     test(`the step after ${kind} and a load meets the new page`, async () => {
       const tab =
         await open(`<button id=go>Go</button><button id=mark onclick="this.append(location.search)">At</button>
-        <script>const saved = fetch.bind(window), leave = () => location = "?new"; go.onclick = () => ${start}</script>`);
+        <script>const saved = fetch.bind(window), leave = () => location = "?new"; go.onclick = () => ${start};
+          if (${start.startsWith("saved")}) saved("/none").then((response) => response.text()).then(() => go.append("!"));
+          else go.append("!")</script>`);
+      await tab.call("browser_wait_for", { text: "Go!" });
       const told = await tab.run([click("#go"), click("#mark")]);
       assert.match(told, /^step 1: the tab went to .*\?new\n.*button "At\?new"/s);
     });

@@ -19,7 +19,7 @@ pub struct Attendance(());
 /// Times are in milliseconds since the Unix epoch.
 pub struct Signs {
     pub last_change: f64,
-    /// When the page last did something that work tends to follow: it asked for a frame, or sent a form.
+    /// When the page last did something that work tends to follow: it asked for a frame, or got a command.
     pub last_omen: f64,
     /// When the last timeout is due, of those up to the horizon.
     pub last_timeout: Option<f64>,
