@@ -83,5 +83,9 @@ overMcp("popups and documents", (world) => {
     assert.equal(await until(() => page.read("p")), "application/json");
     await page.call("browser_click", { selector: "a" });
     assert.equal(await page.read("body"), body);
+    const viewed = await world.visit(serve("/viewed", "application/json", body));
+    assert.match(textOf(await viewed.call("browser_snapshot")), /^restricted_page: .*browser_history/);
+    await viewed.call("browser_history", { action: "reload" });
+    assert.equal((await viewed.call("dom_read", { selector: "body" })).value, body);
   });
 });

@@ -48,7 +48,7 @@ pub async fn why_closed(core: &Core, found: &TabInfo, reason: &str) -> Error {
     Code::RestrictedPage.error(format!(
         "Firefox keeps extensions out of the page in tab {tab} ({reason}); use another tab, or open one with \
          browser_open_tab. For an ordinary site, check that it has loaded and that about:addons gives dombridge \
-         access to it"
+         access to it. A JSON document can be read once browser_history has reloaded it"
     ))
 }
 
