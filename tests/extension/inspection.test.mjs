@@ -76,7 +76,7 @@ overMcp(
       assert.equal(await look(tab, "console"), "log: own");
       assert.doesNotMatch(await look(tab, "network"), /localhost/);
       await tab.call("browser_navigate", { url: foreign });
-      assert.match(await look(tab, "network"), /^denied: network needs INSPECT/);
+      assert.match(await look(tab, "network"), /^denied: browser_network needs INSPECT/);
     });
   },
   { allow: ["READ", "INTERACT", "INSPECT"] },

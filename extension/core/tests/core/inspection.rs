@@ -57,7 +57,7 @@ fn nothing_is_recorded_before_the_grant_on_another_tab_or_after_it() {
     let (tab, other) = (world.open(SITE), world.open(SITE));
     world.grant(tab, &["READ", "INTERACT", "WRITE", "SCREENSHOT"], "tab_session");
     assert!(!log(&world, tab, &at(SITE), "log", "before"));
-    assert!(console(&mut world, tab).starts_with("denied: console needs INSPECT"));
+    assert!(console(&mut world, tab).starts_with("denied: browser_console needs INSPECT"));
     assert!(world.firefox().reach.tabs.is_empty());
     let grant = world.grant(tab, &["INSPECT"], "tab_session");
     assert_eq!(Vec::from_iter(world.firefox().reach.tabs.clone()), [tab]);
