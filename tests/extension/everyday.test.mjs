@@ -168,31 +168,6 @@ withUser(
       });
     });
 
-    test("a hung tab says so, also without access, and can be closed", async () => {
-      let hang;
-      const signal = world.site.route("/hang", (_, response) => {
-        hang = () => response.end();
-      });
-      const script = `fetch("${new URL(signal).pathname}").then(() => { document.title = "Hung"; for (;;); })`;
-      const tab = await openTab(world, at("hung.localhost", `<script>${script}</script>`));
-      (await until(() => hang))();
-      await until(() =>
-        tab.call("browser_screenshot", {}, { timeout: 1000 }).then(
-          () => false,
-          () => true,
-        ),
-      );
-      const answers = await Promise.all([
-        tab.call("browser_screenshot"),
-        tab.call("browser_request_access", { capabilities: ["SCREENSHOT"] }),
-        tab.call("browser_navigate", { url: world.site.page("") }),
-        tab.call("browser_close_tab"),
-      ]);
-      for (const { code, message } of answers.slice(0, 3))
-        assert.match(`${code}: ${message}`, /^timeout: .*not responding.*browser_close_tab/);
-      assert.equal(answers[3].value, true);
-    });
-
     test("token revoke ends the client's calls, widgets and access", async () => {
       const env = { PATH: process.env.PATH, HOME: world.home };
       const editor = await world.addClient("editor");
@@ -216,6 +191,32 @@ withUser(
       assert.equal((await heir.call("dom_widget_status", { ref })).value.error.type, "Stopped");
 
       await switchToFront();
+    });
+
+    // Last, because its process spins until Firefox gets round to ending it.
+    test("a hung tab says so, also without access, and can be closed", async () => {
+      let hang;
+      const signal = world.site.route("/hang", (_, response) => {
+        hang = () => response.end();
+      });
+      const script = `fetch("${new URL(signal).pathname}").then(() => { document.title = "Hung"; for (;;); })`;
+      const tab = await openTab(world, at("hung.localhost", `<script>${script}</script>`));
+      (await until(() => hang))();
+      await until(() =>
+        tab.call("browser_screenshot", {}, { timeout: 1000 }).then(
+          () => false,
+          () => true,
+        ),
+      );
+      const answers = await Promise.all([
+        tab.call("browser_screenshot"),
+        tab.call("browser_request_access", { capabilities: ["SCREENSHOT"] }),
+        tab.call("browser_navigate", { url: world.site.page("") }),
+        tab.call("browser_close_tab"),
+      ]);
+      for (const { code, message } of answers.slice(0, 3))
+        assert.match(`${code}: ${message}`, /^timeout: .*not responding.*browser_close_tab/);
+      assert.equal(answers[3].value, true);
     });
   },
   { allow: ["READ", "INTERACT"], rule: 'host("127.0.0.1") OR host("*.localhost")' },
