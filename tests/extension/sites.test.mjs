@@ -1,7 +1,9 @@
 // How far access reaches, as the rule editor's lists and the popup tell it, judged by what a client may do.
 import assert from "node:assert/strict";
+import { readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { connect } from "../support/mcp.mjs";
 import { startSite } from "../support/site.mjs";
 import { put } from "../support/system.mjs";
@@ -148,6 +150,28 @@ withUser(
       await popup.click("Claude Code");
       await popup.sees("claude mcp add --scope user --transport http dombridge", "pre");
       await popup.portray("popup-connect");
+    });
+
+    test("the stdio snippet finds a config under XDG_CONFIG_HOME", async (t) => {
+      const popup = await world.user.popup();
+      await popup.click("Stop");
+      await popup.sees("Stopped", "[role=status]");
+      const moved = join(world.home, "my settings");
+      await rename(join(world.home, ".config"), moved);
+      const manifestPath = join(world.home, ".mozilla/native-messaging-hosts/dombridge.json");
+      const manifest = JSON.parse(await readFile(manifestPath));
+      const script = `#!/bin/sh\nXDG_CONFIG_HOME="${moved}" exec "${manifest.path}" "$@"\n`;
+      const path = await put(join(world.home, "host"), script, { mode: 0o755 });
+      await put(manifestPath, JSON.stringify({ ...manifest, path }));
+      await popup.click("Start");
+      await popup.click("Connect a client");
+      await popup.click("Claude Desktop");
+      await popup.sees("mcpServers", "pre");
+      const entry = JSON.parse(await popup.text("pre")).mcpServers.dombridge;
+      const transport = new StdioClientTransport({ ...entry, env: { HOME: world.home, ...entry.env } });
+      const client = await connect({ transport });
+      t.after(() => client.close());
+      assert.ok((await client.call("browser_tabs")).tabs?.length > 0);
     });
   },
   {

@@ -18,9 +18,16 @@ pub const MAX_PAYLOAD_BYTES: usize = 16 * 1024 * 1024;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ToExtension {
-    /// The MCP endpoint is up. Clients that need stdio start `executable stdio`.
+    /// The MCP endpoint is up. Clients that need stdio start `executable stdio`, with `config_home` as
+    /// `XDG_CONFIG_HOME`.
     /// A host of the first release tells no `clients`.
-    Listening { url: String, token: String, executable: String, clients: Option<Clients> },
+    Listening {
+        url: String,
+        token: String,
+        executable: String,
+        config_home: Option<String>,
+        clients: Option<Clients>,
+    },
     /// The config's tokens have changed. `token` is that of the client "default". It comes before any call that
     /// a new token makes.
     Tokens { token: String, clients: Clients },

@@ -95,9 +95,9 @@ fn connect_later(core: &Core, delay: f64) -> oneshot::Sender<()> {
 pub fn receive(core: &Core, json: &str) -> serde_json::Result<()> {
     let Some(port) = host(core, |host| host.port) else { return Ok(()) };
     match serde_json::from_str(json)? {
-        ToExtension::Listening { url, token, executable, clients } => {
+        ToExtension::Listening { url, token, executable, config_home, clients } => {
             host(core, |host| {
-                host.status = HostStatus::Listening { url, token, executable };
+                host.status = HostStatus::Listening { url, token, executable, config_home };
                 host.listening_since = Some(core.now());
             });
             store::audit(core, Event::HostStarted, Details::default());

@@ -110,6 +110,9 @@ pub enum HostStatus {
         url: String,
         token: String,
         executable: String,
+        /// The host's `XDG_CONFIG_HOME`, which a client does not pass on by itself.
+        #[serde(rename = "configHome")]
+        config_home: Option<String>,
     },
     Failed {
         reason: String,

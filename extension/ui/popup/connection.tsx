@@ -8,13 +8,17 @@ const TOOLS = "agent";
 
 const json = (value: object) => JSON.stringify(value, null, 2);
 const http = ({ url, token }: Endpoint) => ({ url, headers: { Authorization: `Bearer ${token}` } });
+const stdio = ({ executable, configHome }: Endpoint) => ({
+  command: executable,
+  args: ["stdio", "--tools", TOOLS],
+  ...(configHome && { env: { XDG_CONFIG_HOME: configHome } }),
+});
 
 const SNIPPETS: Record<string, (endpoint: Endpoint) => string> = {
   "Any HTTP client": (endpoint) => json({ type: "http", ...http(endpoint) }),
   "Claude Code": ({ url, token }) =>
     `claude mcp add --scope user --transport http dombridge "${url}" --header "Authorization: Bearer ${token}"`,
-  "Claude Desktop, or any stdio client": ({ executable }) =>
-    json({ mcpServers: { dombridge: { command: executable, args: ["stdio", "--tools", TOOLS] } } }),
+  "Claude Desktop, or any stdio client": (endpoint) => json({ mcpServers: { dombridge: stdio(endpoint) } }),
   "Codex (config.toml)": ({ url, token }) =>
     `[mcp_servers.dombridge]\nurl = "${url}"\nhttp_headers = { Authorization = "Bearer ${token}" }`,
   "Cursor (mcp.json)": (endpoint) => json({ mcpServers: { dombridge: http(endpoint) } }),

@@ -124,6 +124,8 @@ export type HostStatus = {
   url: string;
   token: string;
   executable: string;
+  /** The host's `XDG_CONFIG_HOME`, which a client does not pass on by itself. */
+  configHome: string | null;
 } | {
   state: "failed";
   reason: string;

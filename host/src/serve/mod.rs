@@ -69,7 +69,8 @@ async fn listen() -> Result<(TcpListener, ToExtension, Roster)> {
     let executable = std::env::current_exe()?.display().to_string();
     let roster = Roster::new(path, config);
     let (token, clients) = (roster.token.clone(), Some(roster.clients.clone()));
-    Ok((listener, ToExtension::Listening { url, token, executable, clients }, roster))
+    let config_home = std::env::var("XDG_CONFIG_HOME").ok();
+    Ok((listener, ToExtension::Listening { url, token, executable, config_home, clients }, roster))
 }
 
 async fn take_port(port: u16, config: &Path) -> Result<TcpListener> {

@@ -87,6 +87,7 @@ impl Browser for FakeBrowser {
             url: String::new(),
             token,
             executable: String::new(),
+            config_home: None,
             clients,
         });
         port
