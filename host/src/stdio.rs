@@ -13,14 +13,14 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use crate::mcp::{Relay, Server};
 use crate::surrogates;
 
-struct Host {
+struct Forwarder {
     client: String,
     tools: ToolSet,
     /// The latest call's, which keeps its socket open for the next.
     connection: Mutex<Option<Connection>>,
 }
 
-impl Relay for Host {
+impl Relay for Forwarder {
     fn tool_set(&self, _: &RequestContext<RoleServer>) -> ToolSet {
         self.tools
     }
@@ -42,7 +42,7 @@ pub async fn run(client: String, tools: ToolSet) -> Result<()> {
     }
     let (feed, input) = tokio::io::duplex(1 << 16);
     tokio::spawn(copy_stdin(feed));
-    match Server(Arc::new(Host { client, tools, connection: Mutex::default() }))
+    match Server(Arc::new(Forwarder { client, tools, connection: Mutex::default() }))
         .serve((input, tokio::io::stdout()))
         .await
     {

@@ -215,6 +215,8 @@ test("a client that hangs up withdraws its call", async () => {
 });
 
 test("stdio lists tools without Firefox, ignores proxies, and outlives the host", async (t) => {
+  const lister = await connect(host);
+  const overHttp = await lister.listTools().finally(() => lister.close());
   const user = await newUser(t);
   const proxy = await occupyPort(user);
   for (const name of ["http_proxy", "HTTP_PROXY", "ALL_PROXY"])
@@ -222,7 +224,7 @@ test("stdio lists tools without Firefox, ignores proxies, and outlives the host"
   Object.assign(user.env, { no_proxy: "", NO_PROXY: "" });
   const client = await overStdio(user.env, "--client", "editor");
   t.after(() => client.close());
-  assert.ok((await client.listTools()).tools.length >= 40);
+  assert.deepEqual(await client.listTools(), overHttp);
   assert.match((await client.call("browser_tabs")).message, /dombridge setup/);
   await user.configure({ clients: { editor: "e".repeat(32) } });
 

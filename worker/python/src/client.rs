@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use dombridge_client::{Connection, Endpoint};
 use dombridge_protocol::mcp::{self, McpTool};
-use dombridge_protocol::{Code, Effect, Outcome, Reply, Result};
+use dombridge_protocol::{ClientCall, Code, Effect, Outcome, Reply, Request, Result};
 use pyo3::prelude::*;
 use serde_json::{Map, Value};
 use tokio::sync::{RwLock, Semaphore};
@@ -19,7 +19,7 @@ const MOST_IN_FLIGHT: usize = 64;
 #[pyclass(frozen, module = "dombridge._native")]
 pub struct Client {
     connection: Connection,
-    turns: Mutex<HashMap<i64, Arc<RwLock<()>>>>,
+    turns: Mutex<HashMap<Option<i32>, Arc<RwLock<()>>>>,
     sockets: Arc<Semaphore>,
 }
 
@@ -50,7 +50,11 @@ impl Client {
         let tool = offered(tool).map_err(raise)?;
         let args: Map<String, Value> = serde_json::from_str(arguments)
             .map_err(|cause| raise(Code::InvalidArgument.error(format!("correct the arguments: {cause}"))))?;
-        let tab = args.get("tab_id").and_then(Value::as_i64).unwrap_or(-1);
+        let tab = match ClientCall::parse(Request { tool: tool.source.spec.name.into(), args: args.clone() })
+        {
+            Ok(ClientCall::Document { tab, .. }) => Some(tab),
+            _ => None,
+        };
         let turn = self.turns.lock().unwrap_or_else(PoisonError::into_inner).entry(tab).or_default().clone();
         let (connection, sockets, spec) = (self.connection.clone(), self.sockets.clone(), tool.source.spec);
         start(done, async move {

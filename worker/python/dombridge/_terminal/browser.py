@@ -7,7 +7,7 @@ from .._tools import Dom
 from .stand_in import only_in_page
 from .transport import Transport
 
-Capability = Literal["READ", "INTERACT", "WRITE", "SCRIPT", "SCREENSHOT"]
+Capability = Literal["READ", "INTERACT", "WRITE", "SCRIPT", "SCREENSHOT", "INSPECT"]
 Lifetime = Literal["once", "document", "tab_session", "persistent"]
 
 # The longest that the extension waits in one call.
