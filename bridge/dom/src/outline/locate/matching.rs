@@ -29,40 +29,45 @@ pub struct Miss {
     pub scopes: Vec<usize>,
 }
 
-pub struct Step {
+/// What one part of a chain asks for.
+pub struct Criterion {
     pub fits: Fits,
     /// It names a text and no role.
     pub is_text: bool,
 }
 
-impl Step {
+impl Criterion {
     pub fn of_line(index: &Index, pattern: &Pattern, is_last: bool) -> Self {
         Self { fits: fits(index, pattern, is_last), is_text: pattern.role.is_none() }
     }
 }
 
 /// `None` unless all parts are lines.
-pub fn steps_of_lines(index: &Index, parts: &[Part]) -> Option<Vec<Step>> {
-    let step = |(rank, part): (usize, &Part)| match part {
-        Part::Line(pattern) => Some(Step::of_line(index, pattern, rank + 1 == parts.len())),
+pub fn criteria_of_lines(index: &Index, parts: &[Part]) -> Option<Vec<Criterion>> {
+    let criterion = |(rank, part): (usize, &Part)| match part {
+        Part::Line(pattern) => Some(Criterion::of_line(index, pattern, rank + 1 == parts.len())),
         _ => None,
     };
-    parts.iter().enumerate().map(step).collect()
+    parts.iter().enumerate().map(criterion).collect()
 }
 
 /// Follows a chain. `is_item` tells an entry that is one of several alike, such as a row.
-pub fn follow(index: &Index, steps: &[Step], is_item: &dyn Fn(usize) -> bool) -> Result<Matches, Miss> {
+pub fn follow(
+    index: &Index,
+    criteria: &[Criterion],
+    is_item: &dyn Fn(usize) -> bool,
+) -> Result<Matches, Miss> {
     let mut found = Matches { entries: Vec::new(), is_exact: true };
-    for (part, step) in steps.iter().enumerate() {
+    for (part, criterion) in criteria.iter().enumerate() {
         let mut scopes = std::mem::take(&mut found.entries);
-        if part > 0 && steps[part - 1].is_text {
-            widen(index, &mut scopes, &step.fits, is_item);
+        if part > 0 && criteria[part - 1].is_text {
+            widen(index, &mut scopes, &criterion.fits, is_item);
         }
         let mut in_scope = vec![part == 0; index.entries.len()];
         for &scope in &scopes {
-            in_scope[scope + usize::from(!step.is_text)..index.entries[scope].end].fill(true);
+            in_scope[scope + usize::from(!criterion.is_text)..index.entries[scope].end].fill(true);
         }
-        let fit = |at: usize| step.fits[at].filter(|_| in_scope[at]);
+        let fit = |at: usize| criterion.fits[at].filter(|_| in_scope[at]);
         let Some(best) = (0..in_scope.len()).filter_map(fit).min() else { return Err(Miss { part, scopes }) };
         found.entries = (0..in_scope.len()).filter(|&at| fit(at) == Some(best)).collect();
         found.is_exact &= best <= Fit::Inside;

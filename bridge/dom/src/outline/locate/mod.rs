@@ -12,7 +12,7 @@ use web_sys::{Document, Element};
 
 use self::advice::Adviser;
 use self::index::Index;
-use self::matching::{Fit, Matches, Miss, Step};
+use self::matching::{Criterion, Fit, Matches, Miss};
 use super::draft::{Frame, FrameReader};
 use super::model::{Line, Outline};
 use super::reader::{self, Event, Reader, Verdict};
@@ -28,12 +28,13 @@ const ITEMS: &[&str] = &["row", "listitem", "treeitem", "article", "dialog", "al
 pub struct Search<'a> {
     locator: &'a Locator,
     parts: &'a [Part],
-    page: Page,
+    survey: Survey,
     outcome: std::result::Result<Matches, Miss>,
 }
 
+/// All that a locator can match.
 #[derive(Default)]
-struct Page {
+struct Survey {
     index: Index,
     /// For each entry.
     elements: Vec<Element>,
@@ -45,18 +46,18 @@ impl<'a> Search<'a> {
             Some(anchor) => Some(refs::resolve(anchor)?),
             None => document.dom_document_element(),
         };
-        let page = root.map(|root| Page::read(document, &root)).unwrap_or_default();
-        let step = |(rank, part)| page.step(document, part, rank + 1 == parts.len());
-        let steps = parts.iter().enumerate().map(step).collect::<Result<Vec<_>>>()?;
-        let outcome = matching::follow(&page.index, &steps, &|at| page.is_item(at));
-        Ok(Self { locator, parts, page, outcome })
+        let survey = root.map(|root| Survey::read(document, &root)).unwrap_or_default();
+        let criterion = |(rank, part)| survey.criterion(document, part, rank + 1 == parts.len());
+        let criteria = parts.iter().enumerate().map(criterion).collect::<Result<Vec<_>>>()?;
+        let outcome = matching::follow(&survey.index, &criteria, &|at| survey.is_item(at));
+        Ok(Self { locator, parts, survey, outcome })
     }
 
     pub fn all(&self) -> Vec<Element> {
         self.outcome
             .iter()
             .flat_map(|found| &found.entries)
-            .map(|&at| self.page.elements[at].clone())
+            .map(|&at| self.survey.elements[at].clone())
             .collect()
     }
 
@@ -69,7 +70,7 @@ impl<'a> Search<'a> {
     pub async fn better_frame(&self, read: &FrameReader<'_>) -> Result<Option<Element>> {
         let own = self.outcome.as_ref().ok().map(|found| found.is_exact);
         let (mut best, mut frames) = (own, Vec::new());
-        let all = self.page.index.entries.iter().zip(&self.page.elements);
+        let all = self.survey.index.entries.iter().zip(&self.survey.elements);
         for (_, frame) in all.filter(|(entry, it)| {
             own != Some(true) && entry.line.role == "iframe" && tree::is_foreign_frame(it)
         }) {
@@ -90,16 +91,16 @@ impl<'a> Search<'a> {
 
     /// The only match. One on a modal layer counts before those behind it.
     pub fn one(&self) -> Result<Element> {
-        let ref_of = |at: usize| refs::of(&self.page.elements[at]);
+        let ref_of = |at: usize| refs::of(&self.survey.elements[at]);
         let adviser =
-            Adviser { index: &self.page.index, locator: self.locator, parts: self.parts, ref_of: &ref_of };
+            Adviser { index: &self.survey.index, locator: self.locator, parts: self.parts, ref_of: &ref_of };
         let mut matches = self.outcome.as_ref().map_err(|miss| adviser.miss(miss))?.entries.clone();
-        let is_in_front = |at: &usize| !self.page.index.entries[*at].is_covered;
+        let is_in_front = |at: &usize| !self.survey.index.entries[*at].is_covered;
         if matches.iter().any(is_in_front) {
             matches.retain(is_in_front);
         }
         match matches[..] {
-            [only] => Ok(self.page.elements[only].clone()),
+            [only] => Ok(self.survey.elements[only].clone()),
             _ => Err(adviser.ambiguous(&matches)),
         }
     }
@@ -109,19 +110,19 @@ impl<'a> Search<'a> {
 fn exactness_in(outline: Outline, parts: &[Part]) -> Option<bool> {
     let index = Index::of(outline);
     let is_item = |at: usize| ITEMS.contains(&&*index.entries[at].line.role);
-    Some(matching::follow(&index, &matching::steps_of_lines(&index, parts)?, &is_item).ok()?.is_exact)
+    Some(matching::follow(&index, &matching::criteria_of_lines(&index, parts)?, &is_item).ok()?.is_exact)
 }
 
-impl Page {
+impl Survey {
     fn read(document: &Document, root: &Element) -> Self {
-        let (mut page, mut is_covered) = (Self::default(), false);
+        let (mut survey, mut is_covered) = (Self::default(), false);
         // Whether each open element has an entry.
         let mut open = Vec::new();
         for event in Reader::new(document, root, true) {
             match event {
                 Event::Enter { seen, verdict, scope } => {
                     if seen.layout != Layout::Inline {
-                        page.index.end_block();
+                        survey.index.end_block();
                     }
                     open.push(seen.visible && !matches!(verdict, Verdict::Hidden));
                     let line = match verdict {
@@ -132,44 +133,44 @@ impl Page {
                     };
                     let is_part =
                         line.role.is_empty() && scope.is_muted && (scope.in_control || scope.in_label);
-                    let whole = page.index.current().and_then(|around| around.stands_for);
-                    let entry = page.index.open(line);
+                    let whole = survey.index.current().and_then(|around| around.stands_for);
+                    let entry = survey.index.open(line);
                     entry.is_covered = is_covered;
                     if is_part {
                         entry.stands_for = whole.filter(|_| scope.in_control);
                     }
                     let options =
                         if seen.tag == "select" { reader::options(&seen.element) } else { Vec::new() };
-                    page.elements.push(seen.element);
+                    survey.elements.push(seen.element);
                     for option in options {
-                        page.index.open(reader::option_line(&option)).is_covered = is_covered;
-                        page.index.close();
-                        page.elements.push(option);
+                        survey.index.open(reader::option_line(&option)).is_covered = is_covered;
+                        survey.index.close();
+                        survey.elements.push(option);
                     }
                 }
-                Event::Text { text, .. } => page.index.add_text(&text),
+                Event::Text { text, .. } => survey.index.add_text(&text),
                 Event::Leave { layout, .. } => {
                     if open.pop() == Some(true) {
-                        page.index.close();
+                        survey.index.close();
                     }
                     if layout != Layout::Inline {
-                        page.index.end_block();
+                        survey.index.end_block();
                     }
                 }
                 Event::Covered => is_covered = true,
             }
         }
-        page.index.end_block();
-        page
+        survey.index.end_block();
+        survey
     }
 
-    fn step(&self, document: &Document, part: &Part, is_last: bool) -> Result<Step> {
+    fn criterion(&self, document: &Document, part: &Part, is_last: bool) -> Result<Criterion> {
         let those = |is_it: &dyn Fn(&Element) -> bool| {
             let fits = self.elements.iter().map(|element| is_it(element).then_some(Fit::Name)).collect();
-            Step { fits, is_text: false }
+            Criterion { fits, is_text: false }
         };
         Ok(match part {
-            Part::Line(pattern) => Step::of_line(&self.index, pattern, is_last),
+            Part::Line(pattern) => Criterion::of_line(&self.index, pattern, is_last),
             Part::Ref(wanted) => {
                 let wanted = refs::resolve(*wanted)?;
                 those(&|element| *element == wanted)

@@ -2,7 +2,7 @@ use dombridge_protocol::{Locator, Ref};
 
 use super::advice::Adviser;
 use super::index::sketch;
-use super::matching::{follow, steps_of_lines};
+use super::matching::{criteria_of_lines, follow};
 
 const PAGE: &str = "\
 main
@@ -44,14 +44,14 @@ main
 fn locate(selector: &str) -> (String, String) {
     let (index, locator) = (sketch(PAGE), Locator::from(selector.to_owned()));
     let Locator::Outline { parts, .. } = &locator else { panic!("{selector}") };
-    let steps = steps_of_lines(&index, parts).unwrap();
+    let criteria = criteria_of_lines(&index, parts).unwrap();
     let line = |at: usize| &index.entries[at].line;
     let adviser =
         Adviser { index: &index, locator: &locator, parts, ref_of: &|at| Ref(line(at).r#ref.unwrap_or(0)) };
     let name = |&at: &usize| {
         line(at).r#ref.map_or(format!("{}:{}", line(at).role, index.label(at)), |it| it.to_string())
     };
-    match follow(&index, &steps, &|at| line(at).role == "row") {
+    match follow(&index, &criteria, &|at| line(at).role == "row") {
         Ok(found) => (
             found.entries.iter().map(name).collect::<Vec<_>>().join(","),
             adviser.ambiguous(&found.entries).to_string(),
