@@ -47,7 +47,8 @@ export default function ({ open, openBehind, site }) {
   test("a snapshot comes as JSON for scripts", async () => {
     const tab =
       await open(`<html lang="de"><title>Shop</title><h2>Hello\n you</h2><p hidden>No</p><a href="/x">Go</a>
-      <form action="/send" method="POST"><input name="action" type="password" value="hunter2"></form>`);
+      <div style="height:0;overflow:hidden"><h3>Folded</h3><a href="/y">Away</a><input form="send"></div>
+      <form id="send" action="/send" method="POST"><input name="action" type="password" value="hunter2"></form>`);
     const json = (args) => tab.mcp("browser_snapshot", { format: "json", ...args });
     const { viewport, notices, ...summary } = await json();
     const attributes = { name: "action", type: "password" };
