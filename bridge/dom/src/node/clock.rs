@@ -12,6 +12,8 @@ use web_sys::{Document, MutationObserver, Node};
 use super::native::Native;
 use super::props::{Props, options};
 
+const SHORTEST_PAUSE_MS: f64 = 25.0;
+
 #[wasm_bindgen(raw_module = "#bridge/dom/js/tasks.ts")]
 extern "C" {
     /// Lets the page render, take input and run what it has queued.
@@ -52,6 +54,11 @@ pub async fn pause(document: &Document, milliseconds: f64) {
     next_task().await;
 }
 
+/// How long to pause after a look at the page. However large that is, looking takes a fifth of its time at most.
+pub fn pause_after_look(start: f64, end: f64, deadline: f64) -> f64 {
+    SHORTEST_PAUSE_MS.max(4.0 * (end - start)).min(deadline - end)
+}
+
 /// Tells of every change to the nodes of some trees, until it is dropped.
 pub struct Observer {
     observer: MutationObserver,
@@ -73,5 +80,16 @@ impl Observer {
 impl Drop for Observer {
     fn drop(&mut self) {
         self.observer.disconnect();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_look_gets_a_long_pause_that_ends_by_the_deadline() {
+        let pauses = [1001.0, 1100.0, 1500.0].map(|end| pause_after_look(1000.0, end, 3000.0));
+        assert_eq!(pauses, [25.0, 400.0, 1500.0]);
     }
 }

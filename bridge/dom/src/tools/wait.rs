@@ -11,7 +11,6 @@ use crate::node::text::{collapsed, shown_text};
 use crate::node::visible;
 
 const LONGEST_SECONDS: f64 = 300.0;
-const SHORTEST_PAUSE_MS: f64 = 25.0;
 
 pub async fn wait_for(cx: &mut Context<'_>, call: WaitFor) -> Result<bool> {
     let selector = call.selector.and_then(Locator::unless_empty);
@@ -45,8 +44,7 @@ pub async fn wait_for(cx: &mut Context<'_>, call: WaitFor) -> Result<bool> {
             let advice = "take a snapshot to see the page, or raise timeout";
             return Err(Code::Timeout.error(format!("\"{}\" {state}; {advice}", excerpt(&wanted))));
         }
-        // However large the page, looking takes a fifth of its time at most.
-        clock::pause(&cx.document, SHORTEST_PAUSE_MS.max(4.0 * (now - start)).min(deadline - now)).await;
+        clock::pause(&cx.document, clock::pause_after_look(start, now, deadline)).await;
     }
 }
 

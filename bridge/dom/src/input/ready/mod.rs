@@ -15,7 +15,6 @@ use crate::node::props::Props;
 use crate::node::{clock, tree, visible};
 
 const PATIENCE_MS: f64 = 2000.0;
-const RETRY_MS: f64 = 25.0;
 
 /// Retries while nothing matches or `check` finds the match not actionable. A ready one costs no wait.
 pub async fn when<T>(
@@ -26,10 +25,11 @@ pub async fn when<T>(
 ) -> Result<T> {
     let deadline = clock::now() + PATIENCE_MS;
     loop {
+        let start = clock::now();
         let admitted = cx.require(selector).and_then(|element| cx.admit(&element, gesture).map(|()| element));
         match admitted.and_then(&mut check) {
             Err(Error { code: Code::NoMatch | Code::NotActionable, .. }) if clock::now() < deadline => {
-                clock::pause(&cx.document, RETRY_MS).await;
+                clock::pause(&cx.document, clock::pause_after_look(start, clock::now(), deadline)).await;
             }
             outcome => return outcome,
         }
