@@ -173,6 +173,10 @@ export default function ({ open, site, otherHost }) {
     );
     await tab.state("list.innerHTML += '<li>A further line'.repeat(8)");
     const [first, offset] = (await changes({ max_chars: 200 })).split("\ncut, continue with offset=");
+    for (const other of [{ selector: "nav" }, { find: "line" }]) {
+      const { code } = await tab.call("snapshot", { changes: true, offset: Number(offset), ...other });
+      assert.equal(code, "invalid_argument");
+    }
     const all = `${first}\n${await changes({ offset: Number(offset) })}`;
     assert.equal(all, `  list${'\n+  listitem "A further line"'.repeat(8)}`);
     assert.equal(await changes(), "no changes");

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use similar::algorithms::{DiffHook, myers};
 
-use super::model::{Line, Outline};
+use super::model::{CUT, Line, Outline};
 use crate::node::text::shortened;
 
 /// What has gone was seen before, so a little is enough to tell which it was.
@@ -35,6 +35,8 @@ pub fn changes(before: &Before, after: &Outline) -> String {
     let text = if report.text.is_empty() { "no changes".to_owned() } else { report.text };
     if end < new.len() {
         text + "\nthe last snapshot was cut, so the page is compared only that far"
+    } else if new.last().is_some_and(|line| line.role == CUT) && !text.contains(CUT) {
+        text + "\n" + CUT
     } else {
         text
     }
@@ -182,5 +184,13 @@ mod tests {
                 prop_assert_eq!(count(&old) + marked("+"), count(&new) + marked("-"));
             }
         }
+    }
+
+    #[test]
+    fn a_page_that_is_too_long_to_compare_whole_says_so() {
+        let mut page = super::super::model::sketch("page\nbutton Yes");
+        page.lines.push(Line::note(CUT));
+        let before = Before { outline: &page, is_whole: true, compares_links: true };
+        assert_eq!(changes(&before, &page), format!("no changes\n{CUT}"));
     }
 }

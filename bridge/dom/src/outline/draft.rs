@@ -7,7 +7,7 @@ use futures_util::future::LocalBoxFuture;
 use web_sys::{Document, Element, Node, Url};
 
 use super::builder::{Builder, Kind};
-use super::model::{COVERED, Line, Outline};
+use super::model::{COVERED, CUT, Line, Outline};
 use super::reader::{self, Event, Exit, Inherited, Reader, States, Verdict};
 use crate::guard::secrets;
 use crate::node::native::Native;
@@ -89,7 +89,7 @@ impl Draft {
         self.read_past(MOST_CHARS, frames).await;
         let mut outline = self.outline.take();
         if !self.is_finished {
-            outline.lines.push(Line::note("cut, the rest of this document is too long to show"));
+            outline.lines.push(Line::note(CUT));
         }
         outline
     }

@@ -1,6 +1,6 @@
 //! The lines of an outline that hold a text.
 
-use super::model::{COVERED, Line, Outline};
+use super::model::{COVERED, CUT, Line, Outline};
 use crate::node::text::{collapsed, folded};
 
 /// A longer text, such as a whole file, is shown only around what was found.
@@ -14,7 +14,7 @@ pub fn find(outline: &Outline, text: &str) -> Outline {
     // Lines that are shown only if one inside or behind them is.
     let (mut cover, mut ancestors) = (None, Vec::<&Line>::new());
     let mut shown_up_to = 0;
-    for (index, line) in lines.iter().enumerate().skip(1) {
+    for (index, line) in lines.iter().enumerate().skip(1).filter(|(_, line)| line.role != CUT) {
         ancestors.retain(|ancestor| ancestor.depth < line.depth);
         if index >= shown_up_to {
             if line.role == COVERED && line.depth == 0 {
@@ -32,9 +32,12 @@ pub fn find(outline: &Outline, text: &str) -> Outline {
         line.strings_mut().for_each(|text| narrow(text, &wanted));
         found.lines.push(line);
     }
+    let is_cut = lines.iter().any(|line| line.role == CUT);
     if found.lines.len() <= 1 {
-        found.lines.push(Line::note("no line holds this text"));
+        let words = if is_cut { "no line before the cut holds this text" } else { "no line holds this text" };
+        found.lines.push(Line::note(words));
     }
+    found.lines.extend(is_cut.then(|| Line::note(CUT)));
     found
 }
 
@@ -97,6 +100,19 @@ mod tests {
         page.lines.insert(2, Line::note(COVERED));
         assert_eq!(find(&page, "pin").text(), format!("page\n{COVERED}\nbutton \"Pin\""));
         assert_eq!(find(&page, "yes").text(), "page\nbutton \"Yes\"");
+    }
+
+    #[test]
+    fn a_cut_is_told_whether_or_not_something_is_found() {
+        let mut page = sketch("page\nbutton Yes");
+        page.lines.push(Line::note(CUT));
+        assert_eq!(find(&page, "yes").text(), format!("page\nbutton \"Yes\"\n{CUT}"));
+        for text in ["maybe", "document"] {
+            assert_eq!(
+                find(&page, text).text(),
+                format!("page\nno line before the cut holds this text\n{CUT}")
+            );
+        }
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use gloo_timers::callback::Timeout;
 use web_sys::{Element, Node};
 
+use super::access::FrameAccess;
 use super::draft::Draft;
 use super::model::Outline;
 use crate::node::clock::{self, Observer};
@@ -30,6 +31,13 @@ pub struct Baseline {
     pub include_links: bool,
 }
 
+/// Changes that were cut. They cannot be worked out again, since their baseline has moved on.
+pub struct CutChanges {
+    pub subject: Subject,
+    pub text: String,
+    pub access: FrameAccess,
+}
+
 /// The call that a draft can go on for.
 #[derive(PartialEq)]
 pub struct Sequel {
@@ -51,8 +59,7 @@ pub struct History {
     bookmark: Rc<RefCell<Option<Bookmark>>>,
     /// The newest is last.
     baselines: RefCell<Vec<Baseline>>,
-    /// The last changes, if they were cut. They cannot be worked out again, since their baseline has moved on.
-    pub(super) cut_changes: RefCell<Option<String>>,
+    pub(super) cut_changes: RefCell<Option<Rc<CutChanges>>>,
 }
 
 impl History {

@@ -1,6 +1,7 @@
 //! A page as a tree of roles and names. `reader` takes it from the document; its text, its pages, a search, its
 //! changes and a locator's matches are functions of what was read.
 
+mod access;
 mod builder;
 mod changes;
 mod draft;

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 const DEEPEST_INDENT: usize = 24;
 /// Parts the layer that is in front from the page behind it.
 pub const COVERED: &str = "covered, the rest is behind that layer and takes no clicks";
+/// Ends an outline that has reached the bound of a whole one.
+pub const CUT: &str = "cut, the rest of this document is too long to show";
 
 /// One of the engine's own words, and never the page's.
 pub type Word = Cow<'static, str>;

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use dombridge_protocol::{Code, Result};
 use web_sys::Document;
 
+use super::access::FrameAccess;
 use super::changes::{Before, changes};
 use super::draft::{Draft, FrameReader};
 use super::find::find;
-use super::history::{Baseline, History, Sequel, Subject};
+use super::history::{Baseline, CutChanges, History, Sequel, Subject};
 use super::paging::Window;
 
 pub struct View<'a> {
@@ -27,10 +28,12 @@ type Page = (String, Option<usize>);
 
 impl View<'_> {
     pub async fn page(self, only_changes: bool, frames: Option<&FrameReader<'_>>) -> Result<Page> {
-        if only_changes {
+        if only_changes && self.window.offset > 0 {
+            self.of_cut_changes(frames).await
+        } else if only_changes {
             self.of_changes(frames).await
         } else if self.subject.find.is_some() {
-            self.window.page(&self.read_whole(false, frames).await)
+            self.window.page(&self.read_whole(false, frames).await.0)
         } else {
             self.of_outline(frames).await
         }
@@ -53,25 +56,43 @@ impl View<'_> {
     }
 
     async fn of_changes(self, frames: Option<&FrameReader<'_>>) -> Result<Page> {
-        let text = match self.window.offset {
-            0 => self.read_whole(true, frames).await,
-            _ => self.history.cut_changes.borrow().clone().ok_or_else(|| {
-                Code::InvalidArgument
-                    .error("the last changes were not cut, so nothing follows; start at offset 0")
-            })?,
-        };
+        let (text, access) = self.read_whole(true, frames).await;
         let page = self.window.page(&text)?;
-        let is_cut = page.1.is_some() || self.window.offset > 0;
-        self.history.cut_changes.replace(is_cut.then_some(text));
+        let cut = page.1.map(|_| Rc::new(CutChanges { subject: self.subject, text, access }));
+        self.history.cut_changes.replace(cut);
         Ok(page)
     }
 
+    async fn of_cut_changes(self, frames: Option<&FrameReader<'_>>) -> Result<Page> {
+        let cut = self.history.cut_changes.borrow().clone();
+        let Some(cut) = cut.filter(|cut| cut.subject == self.subject) else {
+            return Err(Code::InvalidArgument
+                .error("the last changes were not cut, or had another selector or find; start at offset 0"));
+        };
+        // Only reading a frame again tells whether the caller still may.
+        let needs_frames = !FrameAccess::default().covers(&cut.access);
+        if needs_frames && !FrameAccess::of(&self.draft().whole(frames).await).covers(&cut.access) {
+            return Err(Code::InvalidArgument.error(
+                "a frame in those changes has gone or is withheld now; take a snapshot without changes",
+            ));
+        }
+        self.window.page(&cut.text)
+    }
+
+    fn draft(&self) -> Draft {
+        let draft = Draft::new(self.document, &self.subject.root, self.include_links);
+        if self.subject.find.is_some() { draft.with_all_options() } else { draft }
+    }
+
     /// Without an earlier outline, the changes are the outline.
-    async fn read_whole(&self, only_changes: bool, frames: Option<&FrameReader<'_>>) -> String {
-        let Self { document, include_links, .. } = *self;
-        let draft = Draft::new(document, &self.subject.root, include_links);
-        let draft = if self.subject.find.is_some() { draft.with_all_options() } else { draft };
-        let whole = draft.whole(frames).await;
+    async fn read_whole(
+        &self,
+        only_changes: bool,
+        frames: Option<&FrameReader<'_>>,
+    ) -> (String, FrameAccess) {
+        let include_links = self.include_links;
+        let whole = self.draft().whole(frames).await;
+        let access = FrameAccess::of(&whole);
         let outline = match &self.subject.find {
             Some(text) => find(&whole, text),
             None => whole,
@@ -81,12 +102,12 @@ impl View<'_> {
             Baseline { subject: self.subject.clone(), outline: kept.clone(), is_whole: true, include_links };
         let outline = kept.borrow();
         let Some(earlier) = self.history.keep_baseline(baseline).filter(|_| only_changes) else {
-            return outline.text();
+            return (outline.text(), access);
         };
         let compares_links = include_links && earlier.include_links;
-        changes(
-            &Before { outline: &earlier.outline.borrow(), is_whole: earlier.is_whole, compares_links },
-            &outline,
-        )
+        access.redact(&mut earlier.outline.borrow_mut());
+        let before =
+            Before { outline: &earlier.outline.borrow(), is_whole: earlier.is_whole, compares_links };
+        (changes(&before, &outline), access)
     }
 }
