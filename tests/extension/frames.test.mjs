@@ -94,6 +94,20 @@ withUser("frames of other origins", (world) => {
     assert.match(await snapshot(tab), /Middle[\s\S]*Inner secret/);
   });
 
+  test("changes give nothing of a frame once its grant is revoked", async () => {
+    const tab = await open(FORM + "<p>Inner line</p>".repeat(20));
+    await grant(tab, ["READ"], originOf(UNLISTED));
+    assert.match(await snapshot(tab, { changes: true, max_chars: 200 }), /offset=\d+$/);
+    assert.match(await snapshot(tab, { changes: true, offset: 1 }), /Inner secret/);
+    await (await world.user.popup()).click("Revoke everything");
+    await until(async () => (await world.user.badge()) === "");
+    const rest = await tab.call("browser_snapshot", { changes: true, offset: 1 });
+    assert.match(rest.message, /withheld now/);
+    const changes = await snapshot(tab, { changes: true });
+    assert.match(changes, /^\+ iframe.*withheld/m);
+    assert.doesNotMatch(changes, /Inner|Code/);
+  });
+
   test("a long frame is paged with the page around it", async () => {
     const lines = Array.from(
       { length: 3000 },
@@ -104,5 +118,33 @@ withUser("frames of other origins", (world) => {
     const rest = await snapshot(tab, { max_chars: 200_000, offset: /offset=(\d+)$/.exec(first)[1] });
     const numbers = [...(first + rest).matchAll(/Line (\d+)/g)].map(([, number]) => Number(number));
     assert.deepEqual(numbers, [...lines.keys()]);
+  });
+
+  // Last, so that the busy frame slows no other test.
+  test("a locator waits once for a frame that hangs, and does not act if it is cancelled meanwhile", async () => {
+    const hanging = `<script>onmessage = () => {
+      parent.postMessage("hangs", "*");
+      setTimeout(() => {
+        for (const end = Date.now() + 12000; Date.now() < end; );
+        parent.postMessage("awake", "*");
+      }, 50) }</script>`;
+    const tab = await world.user.open(
+      world.site.page(`${around(at("b.localhost", hanging))}<p id=log></p>
+        <button id=hang onclick="frames[0].postMessage(0, '*')">Hang</button>
+        <button onclick="log.append('dropped')">Drop it</button><button onclick="log.append('saved')">Save it</button>`),
+    );
+    await grant(tab, ["READ", "INTERACT"]);
+    await tab.call("browser_click", { selector: "#hang" });
+    await until(async () => (await tab.read("output")) === "hangs");
+    const click = (selector, timeout) => tab.call("browser_click", { selector }, { timeout });
+    await until(() =>
+      tab.call("dom_exists", { selector: '"None"' }, { timeout: 500 }).then(
+        () => false,
+        () => true,
+      ),
+    );
+    await assert.rejects(click('button "Drop"', 500));
+    assert.equal((await click('button "Save"', 30_000)).code, undefined);
+    assert.deepEqual([await tab.read("#log"), await tab.read("output")], ["saved", "hangs"]);
   });
 });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use dombridge_dom::{Caller, Frame};
-use dombridge_messages::document::{FrameView, Question};
+use dombridge_messages::document::{FrameUse, FrameView, Question};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::interaction::InteractionCall;
 use dombridge_protocol::catalogue::outline::TabSnapshot;
@@ -21,14 +21,14 @@ thread_local!(static READERS: RefCell<BTreeMap<String, Rc<Caller>>> = RefCell::d
 
 pub async fn snapshot(client: &str, permit: &Permit, call: TabSnapshot) -> Outcome {
     let caller = READERS.with_borrow_mut(|readers| readers.entry(client.to_owned()).or_default().clone());
-    let include_links = call.include_links;
-    let read = |frame: Element| read_frame(client, frame, include_links).boxed_local();
+    let usage = FrameUse::Snapshot { include_links: call.include_links };
+    let read = |frame: Element| read_frame(client, frame, usage).boxed_local();
     dombridge_dom::snapshot_across_frames(&caller, permit, call, &read).await
 }
 
-async fn read_frame(client: &str, element: Element, include_links: bool) -> Frame {
+async fn read_frame(client: &str, element: Element, usage: FrameUse) -> Frame {
     let Some(frame) = id_of(&element) else { return Frame::Withheld { origin: None } };
-    match port::ask(Question::Frame { client: client.to_owned(), frame, include_links }).await {
+    match port::ask(Question::Frame { client: client.to_owned(), frame, usage }).await {
         Ok(FrameView::Outline(outline)) => {
             serde_json::from_str(&outline).map_or(Frame::Withheld { origin: None }, Frame::Outline)
         }
@@ -38,15 +38,16 @@ async fn read_frame(client: &str, element: Element, include_links: bool) -> Fram
 }
 
 /// As a text that only [`read_frame`], in the page around this frame, looks into.
-pub async fn whole_outline(client: &str, permit: &Permit, include_links: bool) -> Outcome {
-    let read = |frame: Element| read_frame(client, frame, include_links).boxed_local();
+pub async fn whole_outline(client: &str, permit: &Permit, usage: FrameUse) -> Outcome {
+    let read = |frame: Element| read_frame(client, frame, usage).boxed_local();
+    let include_links = usage != FrameUse::Snapshot { include_links: false };
     let outline = dombridge_dom::whole_outline(permit, include_links, &read).await?;
     Ok(Value::from(serde_json::to_string(&outline).unwrap_or_default()).into())
 }
 
 /// The frame to which a call has to go on: the one with the focus for a key, or the one that its locator matches in.
 pub async fn that_gets(call: &Call, client: &str, permit: &Permit) -> Result<Option<i64>> {
-    let read = |frame: Element| read_frame(client, frame, true).boxed_local();
+    let read = |frame: Element| read_frame(client, frame, FrameUse::Probe).boxed_local();
     let frame = match (call, &call.locators()[..]) {
         (Call::Interaction(InteractionCall::PressKey(_)), _) => dombridge_dom::focused_foreign_frame(),
         (_, locators @ [first, ..]) if locators.iter().all(|locator| locator.anchor().is_none()) => {

@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::task::Poll;
 
 use dombridge_dom::refs;
-use dombridge_messages::document::{Area, Order, Report, Task, ToBackground};
+use dombridge_messages::document::{Area, Order, Question, Report, Task, ToBackground};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::browser::Screenshot;
 use dombridge_protocol::catalogue::outline::OutlineCall;
@@ -19,6 +19,9 @@ use crate::action::InFlight;
 use crate::attendance::Attendance;
 use crate::linger::Linger;
 use crate::{action, clients, frames, glue, port};
+
+/// How late an echo may come. It doubles with each try, so that a page which is always busy gets one.
+const ECHO_PATIENCE_MS: f64 = 200.0;
 
 thread_local!(static RUNNING: RefCell<BTreeMap<u32, AbortHandle>> = RefCell::default());
 
@@ -49,15 +52,29 @@ async fn before<T>(deadline: f64, work: impl Future<Output = T>) -> Option<T> {
         .await
 }
 
-fn staleness(order: &Order) -> Option<Report> {
+fn staleness(order: &Order, fresh_until: f64) -> Option<Report> {
     let here = port::whereabouts();
-    (here != order.whereabouts || Date::now() > order.fresh_until).then_some(Report::Stale { url: here.url })
+    (here != order.whereabouts || Date::now() > fresh_until).then_some(Report::Stale { url: here.url })
+}
+
+/// Lets a cancellation through that was sent while the order was at work, and says until when it is fresh then.
+async fn renewed(mut fresh_until: f64) -> f64 {
+    let mut patience = ECHO_PATIENCE_MS;
+    while Date::now() > fresh_until {
+        let asked_at = Date::now();
+        if port::ask::<()>(Question::Echo).await.is_err() {
+            break;
+        }
+        fresh_until = asked_at + patience;
+        patience *= 2.0;
+    }
+    fresh_until
 }
 
 async fn carry_out(order: Order) {
     let id = order.id;
     let send = |report| port::send(&ToBackground::Report { id, report });
-    if let Some(stale) = staleness(&order) {
+    if let Some(stale) = staleness(&order, order.fresh_until) {
         return send(stale);
     }
     let waits = matches!(&order.task, Task::Tool(Call::Outline(OutlineCall::WaitFor(_))));
@@ -71,8 +88,8 @@ async fn carry_out(order: Order) {
     if let Ok(Some(frame)) = inner_frame {
         return send(Report::Elsewhere { frame });
     }
-    // Asking the frames takes time.
-    if let Some(stale) = staleness(&order) {
+    // Looking for the frame takes time, and would take it again if the order were handed back.
+    if let Some(stale) = staleness(&order, renewed(order.fresh_until).await) {
         return send(stale);
     }
     refs::skip_to(order.first_ref);
@@ -110,7 +127,7 @@ async fn perform(client: &str, task: Task, permit: &Permit) -> Outcome {
             Ok(Value::Bool(action::take_answer(client).is_some_and(|answer| answer.accept)).into())
         }
         Task::Measure { selector, full_page } => Ok(json!(measure(permit, selector, full_page)?).into()),
-        Task::Outline { include_links } => frames::whole_outline(client, permit, include_links).await,
+        Task::Outline(usage) => frames::whole_outline(client, permit, usage).await,
         Task::Confirm => Ok(Value::Bool(true).into()),
     }
 }

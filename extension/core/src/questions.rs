@@ -1,7 +1,7 @@
 //! What a content script asks of the background while it works.
 
 use dombridge_authority::{Address, Need};
-use dombridge_messages::document::{FrameView, Question, Task};
+use dombridge_messages::document::{FrameUse, FrameView, Question, Task};
 use dombridge_protocol::catalogue::outline::TabSnapshot;
 use dombridge_protocol::{Code, Effect, Result, Tool, catalogue};
 use serde_json::{Value, json};
@@ -37,17 +37,20 @@ pub async fn answer(core: &Core, port: PortId, question: Question) -> Result<Val
             };
             Ok(json!(job.run(decide).await?))
         }
-        Question::Frame { client, frame, include_links } => {
+        Question::Frame { client, frame, usage } => {
             let need = Need { tool: &TabSnapshot::SPEC, raw: false, from_widget: false };
             let job = Job::new(core, client, need, core.now() + FRAME_PATIENCE_MS);
-            Ok(json!(view_frame(&job, Target { frame, ..asker }, include_links).await))
+            Ok(json!(view_frame(&job, Target { frame, ..asker }, usage).await))
         }
+        Question::Echo => Ok(Value::Null),
     }
 }
 
-async fn view_frame(job: &Job, target: Target, include_links: bool) -> FrameView {
-    if let Ok(done) = job.attempt(orders::send(job, target, Task::Outline { include_links })).await {
-        job.finish(None);
+async fn view_frame(job: &Job, target: Target, usage: FrameUse) -> FrameView {
+    if let Ok(done) = job.attempt(orders::send(job, target, Task::Outline(usage))).await {
+        if usage != FrameUse::Probe {
+            job.finish(None);
+        }
         return FrameView::Outline(done.reply.value.as_str().unwrap_or_default().to_owned());
     }
     let url = job.core.browser().frame_url(target).await.ok();

@@ -80,10 +80,8 @@ pub enum Task {
     },
     /// Uses that answer up, and gives whether it was to accept.
     TakeDialogAnswer,
-    /// The whole outline of a frame, for the snapshot of the page around it.
-    Outline {
-        include_links: bool,
-    },
+    /// The whole outline of a frame, for the page around it.
+    Outline(FrameUse),
     /// Gives the [`Area`] that a screenshot is to show.
     Measure {
         selector: Option<Locator>,
@@ -91,6 +89,16 @@ pub enum Task {
     },
     /// Does nothing, and so proves that the decision was made for the right document.
     Confirm,
+}
+
+/// What a page wants the outline of a frame for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FrameUse {
+    Snapshot {
+        include_links: bool,
+    },
+    /// To learn whether a locator matches there. The client gets none of it, so it spends no grant and is not logged.
+    Probe,
 }
 
 mod as_request {
@@ -158,8 +166,10 @@ pub struct Aftermath {
 pub enum Question {
     /// Python in one of the client's widgets calls a tool. The reply is a [`Decision`].
     Permit { client: String, tool: String, url: String },
-    /// A snapshot has come to a frame of another origin. The reply is a [`FrameView`].
-    Frame { client: String, frame: i64, include_links: bool },
+    /// A snapshot or a locator has come to a frame of another origin. The reply is a [`FrameView`].
+    Frame { client: String, frame: i64, usage: FrameUse },
+    /// The reply is empty, and comes after every cancellation that has been sent so far.
+    Echo,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

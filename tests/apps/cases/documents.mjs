@@ -37,6 +37,19 @@ export default function ({ open, visit, site, otherHost }) {
     assert.equal((await tab.call("click", { selector: 'button "Pay"' })).code, "ambiguous");
   });
 
+  test("a locator reaches a frame of another origin within a shadow root or a frame", async (t) => {
+    const other = await startSite();
+    t.after(other.close);
+    const frame = `<iframe src="${other.page("<button>Deep</button>")}"></iframe>`;
+    for (const html of [
+      `<div><template shadowrootmode="closed">${frame}</template></div>`,
+      `<iframe src="${site().page(frame)}"></iframe>`,
+    ]) {
+      const tab = await open(html);
+      assert.equal(await tab.succeed("read", { selector: 'button "Deep"' }), "Deep", html);
+    }
+  });
+
   test("a max_chars past the limit comes with a notice", async () => {
     const tab = await open("<p>Short");
     assert.match(

@@ -24,11 +24,9 @@ pub async fn frame_for(
     read: &FrameReader<'_>,
 ) -> Result<Option<Element>> {
     let document = tree::document()?;
-    let has_foreign_frame =
-        || tree::descendants(&document, "iframe,frame").iter().any(tree::is_foreign_frame);
     match selector {
         Locator::Outline { parts, .. }
-            if permit.may_quote() && selector.anchor().is_none() && has_foreign_frame() =>
+            if permit.may_quote() && selector.anchor().is_none() && tree::has_foreign_frame(&document) =>
         {
             Search::new(&document, selector, parts)?.better_frame(read).await
         }

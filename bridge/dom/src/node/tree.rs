@@ -106,6 +106,21 @@ pub fn is_foreign_frame(element: &Element) -> bool {
     is_frame(element) && frame_document(element).is_none()
 }
 
+/// Also in shadow roots and in frames of the same origin. It asks for no style, so it is far quicker than a walk.
+pub fn has_foreign_frame(document: &Document) -> bool {
+    // These take no shadow root, and are frequent.
+    const POSSIBLE_HOSTS: &str = ":not(a,li,tr,td,th,code,img,option,path)";
+    let mut trees = vec![Node::from(document.clone())];
+    while let Some(tree) = trees.pop() {
+        for frame in descendants(&tree, "iframe,frame") {
+            let Some(inner) = frame_document(&frame) else { return true };
+            trees.push(inner.into());
+        }
+        trees.extend(descendants(&tree, POSSIBLE_HOSTS).iter().filter_map(shadow_root));
+    }
+    false
+}
+
 /// The frame that shows the element's document, if that is of the same origin.
 pub fn frame_around(element: &Element) -> Option<Element> {
     element.dom_owner_document()?.dom_default_view()?.object("frameElement")

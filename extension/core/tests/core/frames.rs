@@ -118,3 +118,23 @@ fn a_snapshot_never_shows_the_site_that_a_frame_has_moved_to() {
     });
     assert_eq!(shows_frame, [false, true]);
 }
+
+#[test]
+fn a_probe_leaves_a_frames_once_grant_to_the_call_and_is_not_logged() {
+    let mut world = World::new();
+    let tab = framed_tab(&mut world);
+    let read = json!({ "tab_id": tab, "selector": "framed" });
+    world.grant_with(json!({ "tab_id": tab, "capabilities": ["READ"], "origin": OTHER, "lifetime": "once" }));
+    assert_eq!(world.value("read", read.clone()), OTHER);
+    assert_eq!(world.logged_calls(), ["call.done read"]);
+    assert_eq!(world.call("read", read).unwrap_err().code, Code::NoMatch);
+}
+
+#[test]
+fn a_snapshot_spends_a_frames_once_grant() {
+    let mut world = World::new();
+    let tab = framed_tab(&mut world);
+    world.grant_with(json!({ "tab_id": tab, "capabilities": ["READ"], "origin": OTHER, "lifetime": "once" }));
+    assert!(outline(&mut world, tab).contains(OTHER));
+    assert!(outline(&mut world, tab).ends_with("withheld https://other.test"));
+}

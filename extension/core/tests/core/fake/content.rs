@@ -3,6 +3,7 @@
 //! - `a=URL` is a link, and `tab=URL` one that opens a new tab;
 //! - `fetch=POST 700 URL` sends a request that takes 700 ms, and then goes to the address, if there is one;
 //! - `late…` is not there until a later task, and `h1[` is not valid;
+//! - `framed` is looked for in the frames, and matches in the first if that can be read;
 //! - `wait_for` ends only in the document whose address it names;
 //! - a ref must be one that this document's outline gave, and anything else matches.
 //!
@@ -30,6 +31,8 @@ pub struct Script {
     running: BTreeMap<u32, Order>,
     /// For each order that is reading frames, the outline so far and the frames left.
     outlines: BTreeMap<u32, (String, Vec<i64>)>,
+    /// For each order that is probing a frame, that frame.
+    probes: BTreeMap<u32, i64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,6 +117,14 @@ impl Firefox {
                 script.widgets.retain(|owner| client.as_ref().is_some_and(|client| client != owner));
             }
             ToDocument::Reply { id, result } => {
+                if let Some(frame) = script.probes.remove(&id) {
+                    let Ok(FrameView::Outline(_)) = serde_json::from_value(result.unwrap()) else {
+                        return self.report(port, id, Err(Code::NoMatch.error("none")), Aftermath::default());
+                    };
+                    script.running.remove(&id);
+                    return self
+                        .send(port, &ToBackground::Report { id, report: Report::Elsewhere { frame } });
+                }
                 let Some((outline, _)) = script.outlines.get_mut(&id) else { return };
                 *outline += &match result.map(|view| serde_json::from_value(view).unwrap()) {
                     Ok(FrameView::Outline(inner)) => format!("\n{inner}"),
@@ -141,6 +152,7 @@ impl Firefox {
         let script = &mut document.script;
         script.next_ref = script.next_ref.max(order.first_ref).max(1);
         let (tool, subject) = describe(&order.task);
+        let client = order.client.clone();
         script.running.insert(id, order);
         match tool {
             "wait_for" if subject != url => {}
@@ -149,6 +161,11 @@ impl Firefox {
                 script.refs.push(script.next_ref);
                 script.next_ref += 1;
                 self.read_next_frame(port, id);
+            }
+            _ if subject == "framed" && !frames.is_empty() => {
+                script.probes.insert(id, frames[0]);
+                let question = Question::Frame { client, frame: frames[0], usage: FrameUse::Probe };
+                self.send(port, &ToBackground::Ask { id, question });
             }
             _ if subject.starts_with("late") => {
                 self.later(Lane::Page(port), move |firefox| firefox.perform(port, id).unwrap_or_default());
@@ -165,7 +182,8 @@ impl Firefox {
             let outline = Value::from(outline.as_str());
             return self.report(port, id, Ok(outline.into()), Aftermath::default());
         }
-        let question = Question::Frame { client, frame: frames.remove(0), include_links: false };
+        let usage = FrameUse::Snapshot { include_links: false };
+        let question = Question::Frame { client, frame: frames.remove(0), usage };
         self.send(port, &ToBackground::Ask { id, question });
     }
 
@@ -235,7 +253,7 @@ fn describe(task: &Task) -> (&'static str, String) {
         Task::Tool(call) => {
             (call.spec().name, call.locators().first().map(ToString::to_string).unwrap_or_default())
         }
-        Task::Outline { .. } => ("tab_snapshot", String::new()),
+        Task::Outline(_) => ("tab_snapshot", String::new()),
         _ => ("", String::new()),
     }
 }
