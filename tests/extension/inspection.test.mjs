@@ -63,6 +63,28 @@ overMcp(
       assert.match(await look(tab, "console"), /^log: sent \*{8}( ×2|\nlog: sent \*{8})$/);
     });
 
+    test("fields in shadow roots are masked, prefilled or typed in, and the start of a typed value is not", async () => {
+      const tab = await openTab(
+        world,
+        world.site.page(`<video controls></video><details></details><div id=host></div><input type=password id=word>
+        <button onclick="console.log('hunt hunte hunter2 deep-down')">Log</button><script>
+          const outer = host.attachShadow({ mode: "open" });
+          outer.innerHTML = "<input type=password value=prefilled><p></p>";
+          outer.lastChild.attachShadow({ mode: "closed" }).innerHTML = "<input autocomplete=cc-name value=deep-down>";
+          console.log("prefilled deep-down");
+        </script>`),
+      );
+      assert.equal(await look(tab, "console"), "log: ******** ********");
+      const keys = [..."ter2"].map((key) => ({ do: "press_key", key }));
+      const steps = [
+        { do: "type", selector: "#word", text: "hun" },
+        ...keys,
+        { do: "click", selector: "button" },
+      ];
+      await tab.call("browser_do", { steps });
+      assert.equal((await look(tab, "console")).split("\n")[1], "log: hunt hunte ******** ********");
+    });
+
     test("a frame and a tab of an origin without INSPECT are not recorded", async () => {
       const foreign = world.site
         .page(`<script>console.log("foreign"); fetch("/private")</script>`)

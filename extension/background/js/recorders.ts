@@ -1,4 +1,5 @@
 // Keeps a recorder in each document that is inspected, and listeners on its tab. Other tabs get neither.
+// Only the core can judge a rule, so while one gives INSPECT, each document request of any tab waits for its answer.
 
 import { isAwaited, runFirst } from "./early.ts";
 import { listen } from "./listen.ts";
@@ -63,12 +64,14 @@ export function forgetTab(tabId: number): void {
 /** Also covers a document that came without a request, as from the back-forward cache or by `pushState`. */
 export function onNavigation(on: string, { tabId, frameId }: { tabId: number; frameId: number }): void {
   const isNews = ["Committed", "DomContentLoaded", "HistoryStateUpdated"].includes(on);
-  if (isNews && (reach.isEverywhere || reach.tabs.includes(tabId)))
-    review(tabId, on === "Committed" ? frameId : undefined);
+  if (!isNews || !(reach.isEverywhere || reach.tabs.includes(tabId))) return;
+  // In a tab where nothing is recorded, a frame's navigation changes nothing for the other frames.
+  const only = frameId !== 0 && !recordedTabs.has(tabId) ? frameId : undefined;
+  review(tabId, on === "Committed" ? frameId : undefined, only);
 }
 
 /** The recorder of a frame that is `renewed` may be that of its last document. */
-async function review(tabId: number, renewed?: number): Promise<void> {
+async function review(tabId: number, renewed?: number, only?: number): Promise<void> {
   for (const [port, whence] of recordersOf(tabId)) {
     if (whence && !(await report(tabId, { Document: whence }))) dismiss(port);
   }
@@ -76,11 +79,13 @@ async function review(tabId: number, renewed?: number): Promise<void> {
   const top = frames.find(({ frameId }) => frameId === 0);
   const wanted: number[] = [];
   for (const { frameId, url } of frames) {
+    if (only !== undefined && frameId !== only) continue;
     if (await report(tabId, { Document: { url, topUrl: frameId ? top?.url : undefined } }))
       wanted.push(frameId);
   }
   const isArriving = isAwaited(RECORDER, tabId);
   if (wanted.length > 0) record(tabId);
+  else if (only !== undefined) return;
   else if (!isArriving || !(reach.isEverywhere || reach.tabs.includes(tabId))) forgetTab(tabId);
   const has = (frame: number) => recordersOf(tabId).some(([port]) => port.sender?.frameId === frame);
   const injections = wanted

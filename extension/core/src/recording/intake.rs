@@ -6,6 +6,7 @@ use dombridge_authority::{Address, Place};
 
 use super::{credentials, provenance};
 use crate::browser::Target;
+use crate::secrets::Secrets;
 use crate::sightings::{Excerpt, Message, Sighting, Whence};
 use crate::state::records::{Body, Exchange, Logged, Provenance};
 use crate::state::{Inspectors, State};
@@ -14,6 +15,9 @@ const MAX_MESSAGE_BYTES: usize = 2000;
 const MAX_ADDRESS_BYTES: usize = 1000;
 const MAX_HEADER_BYTES: usize = 4000;
 const MAX_BODY_BYTES: usize = 20_000;
+
+const WITHHELD: &str =
+    "it is from or by way of another origin, which does not allow this page to read it with credentials";
 
 /// Returns whether it was wanted.
 pub fn note(state: &mut State, tab: i32, sighting: Sighting) -> bool {
@@ -26,18 +30,28 @@ fn take_in(state: &mut State, tab: i32, sighting: Sighting) -> Option<()> {
         Sighting::Console { whence, messages, secrets } => {
             let provenance = trace(state, tab, &whence, false)?;
             let record = state.records.entry(tab).or_default();
-            secrets.iter().for_each(|value| record.add_secret(value));
-            record.secrets_from = Some(provenance.clone());
+            if !secrets.is_empty() {
+                if record.secrets_from.as_ref() != Some(&provenance) {
+                    record.secrets.keep_drafts_for_good();
+                }
+                secrets.iter().for_each(|value| record.add_secret(value));
+                record.secrets.drop_outgrown(&secrets);
+            }
+            if !secrets.is_empty() || record.secrets_from.is_none() {
+                record.secrets_from = Some(provenance.clone());
+            }
             for Message { level, text, source } in messages {
                 let source = source.map(|source| Excerpt::new(source, MAX_ADDRESS_BYTES));
-                let text = shortened(text, MAX_MESSAGE_BYTES);
+                let text = kept(text, MAX_MESSAGE_BYTES, &record.secrets);
                 record.log(Logged { provenance: provenance.clone(), level, text, source, count: 1 });
             }
         }
         Sighting::Request { whence, id, method, url, kind, at } => {
-            if let Some(redirected) = state.records.get_mut(&tab).and_then(|record| record.exchange(&id)) {
+            let redirected = state.records.get_mut(&tab).and_then(|record| record.exchange(&id));
+            let is_withheld = redirected.is_some_and(|redirected| {
                 redirected.id = None;
-            }
+                hides_its_target(redirected)
+            });
             let provenance = trace(state, tab, &whence, kind == "main_frame")?;
             let record = state.records.entry(tab).or_default();
             record.last_number += 1;
@@ -46,26 +60,26 @@ fn take_in(state: &mut State, tab: i32, sighting: Sighting) -> Option<()> {
                 number: record.last_number,
                 id: Some(id),
                 method,
-                url: Excerpt::new(credentials::address(&url), MAX_ADDRESS_BYTES),
+                url: Excerpt::new(kept_address(&url, is_withheld, &record.secrets), MAX_ADDRESS_BYTES),
                 kind,
                 start: at,
                 duration: None,
                 status: None,
                 error: None,
                 headers: Excerpt::default(),
-                body: Body::Missing("there has been no response"),
+                body: Body::Missing(if is_withheld { WITHHELD } else { "there has been no response" }),
             });
         }
         Sighting::Response { id, status, headers } => {
-            let exchange = state.records.get_mut(&tab)?.exchange(&id)?;
+            let record = state.records.get_mut(&tab)?;
+            let lines = record.secrets.mask(&credentials::header_lines(&headers));
+            let exchange = record.exchange(&id)?;
             exchange.status = Some(status);
             let is_readable = is_readable(exchange, &headers);
-            let lines = if is_readable { credentials::header_lines(&headers) } else { String::new() };
-            exchange.headers = Excerpt::new(lines, MAX_HEADER_BYTES);
+            exchange.headers =
+                Excerpt::new(if is_readable { lines } else { String::new() }, MAX_HEADER_BYTES);
             exchange.body = match header(&headers, "content-type") {
-                _ if !is_readable => {
-                    Body::Missing("it is from another origin, which keeps it from the page too")
-                }
+                _ if !is_readable => Body::Missing(WITHHELD),
                 _ if matches!(status, 204 | 205 | 301..=303 | 307 | 308) => Body::Missing("it has none"),
                 kind if kind.is_some_and(is_text) => Body::Awaited,
                 _ => Body::Missing("it is not text"),
@@ -74,8 +88,9 @@ fn take_in(state: &mut State, tab: i32, sighting: Sighting) -> Option<()> {
         }
         Sighting::Body { id, body } => {
             let record = state.records.get_mut(&tab)?;
+            let body = kept(body, MAX_BODY_BYTES, &record.secrets);
             let exchange = record.exchange(&id).filter(|exchange| matches!(exchange.body, Body::Awaited))?;
-            exchange.body = Body::Kept(shortened(body, MAX_BODY_BYTES));
+            exchange.body = Body::Kept(body);
             record.drop_oldest_bodies();
         }
         Sighting::End { id, at, error } => {
@@ -86,9 +101,23 @@ fn take_in(state: &mut State, tab: i32, sighting: Sighting) -> Option<()> {
     Some(())
 }
 
-fn shortened(Excerpt { text, is_cut }: Excerpt, most_bytes: usize) -> Excerpt {
-    let short = Excerpt::new(text, most_bytes);
+/// It is masked now as well as when it is read, because a half-typed secret is forgotten by then.
+fn kept(Excerpt { text, is_cut }: Excerpt, most_bytes: usize, secrets: &Secrets) -> Excerpt {
+    let short = Excerpt::new(secrets.mask(&text), most_bytes);
     Excerpt { is_cut: is_cut || short.is_cut, ..short }
+}
+
+/// The origin stays whole, since it decides whether the response is kept.
+fn kept_address(url: &str, is_withheld: bool, secrets: &Secrets) -> String {
+    let site = Address::parse(url).map(|address| address.site()).unwrap_or_default();
+    if is_withheld {
+        return format!("{site}/…");
+    }
+    let url = credentials::address(url);
+    let (site, rest) = url.strip_prefix(&site).map_or(("", url.as_str()), |rest| (site.as_str(), rest));
+    // An address can have megabytes, of which only the start is kept.
+    let (searched, beyond) = rest.split_at_checked(MAX_BODY_BYTES).unwrap_or((rest, ""));
+    format!("{site}{}{beyond}", secrets.mask(searched))
 }
 
 /// `is_next_page` says that the document is yet to replace the tab's own, so no grant for this page covers it.
@@ -115,13 +144,29 @@ fn header<'a>(headers: &'a [(String, String)], wanted: &str) -> Option<&'a str> 
 }
 
 /// A page can have any address fetched with the user's cookies, as an image for one. INSPECT on the page must not
-/// make that a way to read other sites.
+/// make that a way to read other sites. Firefox does not say whether a request had credentials, so CORS must allow
+/// the page to read one that had.
 fn is_readable(exchange: &Exchange, headers: &[(String, String)]) -> bool {
-    let own = exchange.provenance.place.address.origin();
-    let allowed = header(headers, "access-control-allow-origin").map(str::trim);
-    Address::parse(&exchange.url.text).and_then(|address| address.origin()) == own
-        || (exchange.kind == "xmlhttprequest"
-            && allowed.is_some_and(|who| who == "*" || Some(who) == own.as_deref()))
+    let says = |name, value: &str| header(headers, name).is_some_and(|found| found.trim() == value);
+    let own = exchange.provenance.place.address.site();
+    let is_shared = exchange.kind == "xmlhttprequest"
+        && says("access-control-allow-origin", &own)
+        && says("access-control-allow-credentials", "true");
+    !is_withheld(exchange) && (is_to_own_origin(exchange) || is_shared)
+}
+
+/// Where a response leads is part of that response. Firefox follows some redirects without showing one.
+fn hides_its_target(redirected: &Exchange) -> bool {
+    is_withheld(redirected) || (redirected.status.is_none() && !is_to_own_origin(redirected))
+}
+
+fn is_withheld(exchange: &Exchange) -> bool {
+    matches!(exchange.body, Body::Missing(WITHHELD))
+}
+
+fn is_to_own_origin(exchange: &Exchange) -> bool {
+    Address::parse(&exchange.url.text).and_then(|address| address.origin())
+        == exchange.provenance.place.address.origin()
 }
 
 fn is_text(content_type: &str) -> bool {

@@ -153,15 +153,122 @@ fn credentials_are_never_shown() {
 
 #[test]
 fn another_origin_s_response_is_kept_only_if_the_page_may_read_it() {
-    let (world, tab, _) = inspected("document");
-    for (kind, allowed, is_kept) in [
-        ("xmlhttprequest", "https://site.test", true),
-        ("xmlhttprequest", "https://third.test", false),
-        ("image", "*", false),
+    for (kind, allowed, with_credentials, is_kept) in [
+        ("xmlhttprequest", "https://site.test", "true", true),
+        ("xmlhttprequest", "https://site.test", "", false),
+        ("xmlhttprequest", "https://site.test", "TRUE", false),
+        ("xmlhttprequest", "*", "", false),
+        ("xmlhttprequest", "*", "true", false),
+        ("xmlhttprequest", "https://third.test", "true", false),
+        ("image", "https://site.test", "true", false),
     ] {
+        let (mut world, tab, _) = inspected("document");
         start(&world, tab, SITE, kind, OTHER);
-        assert_eq!(respond(&world, tab, &[("Access-Control-Allow-Origin", allowed)], "{}"), is_kept);
+        let headers = [
+            ("Access-Control-Allow-Origin", allowed),
+            ("Access-Control-Allow-Credentials", with_credentials),
+            ("X-User", "ada"),
+        ];
+        assert_eq!(respond(&world, tab, &headers, "private"), is_kept);
+        let told = read(&mut world, "network", tab, json!({ "id": 1 }));
+        assert_eq!([told.contains("x-user: ada"), told.contains("private")], [is_kept; 2], "{told}");
     }
+}
+
+#[test]
+fn a_redirect_that_the_page_cannot_read_shows_only_origins_from_there_on() {
+    let (mut world, tab, _) = inspected("document");
+    let chain = [
+        "https://site.test/out",
+        "https://other.test/me",
+        "https://site.test/ada",
+        "https://site.test/ada/2",
+    ];
+    for (index, url) in chain.iter().enumerate() {
+        start(&world, tab, SITE, "xmlhttprequest", url);
+        assert_eq!(respond(&world, tab, &[("X-User", "ada")], "ada"), index == 0);
+    }
+    let told = read(&mut world, "network", tab, json!({}));
+    let listed: Vec<_> = told.lines().filter_map(|line| line.split(' ').nth(2)).collect();
+    assert_eq!(listed, [chain[0], chain[1], "https://site.test/…", "https://site.test/…"]);
+    assert!(!read(&mut world, "network", tab, json!({ "id": 3 })).contains("ada"));
+
+    let (mut world, tab, _) = inspected("document");
+    for url in ["https://other.test/me", "https://other.test/ada"] {
+        start(&world, tab, SITE, "image", url);
+    }
+    assert!(read(&mut world, "network", tab, json!({ "id": 2 })).starts_with("2 GET https://other.test/… "));
+}
+
+#[test]
+fn a_credential_in_an_address_is_masked_in_the_line_and_in_a_header() {
+    for path in [
+        "/cb?code=§&jwt=§&session=§&key=§&api-key=§&page=2",
+        "/a;jsessionid=§/b;v=1;PHPSESSID=§?author=é&keyword=b#id_token=§",
+        "/code/a=b?authCode=§&user%5Bkey%5D=§&X-Amz-Signature=§",
+        "/in?next=%2Fcb%3Fcode%3D§%26page%3D2&then=/cb?sid=§",
+    ] {
+        let (mut world, tab, _) = inspected("document");
+        let (sent, shown) = (path.replace('§', "S3"), path.replace('§', "********"));
+        start(&world, tab, SITE, "script", &format!("https://site.test{sent}"));
+        respond(
+            &world,
+            tab,
+            &[("Location", &sent), ("Link", "</?token=a;b?c>; rel=next"), ("X-Error-Code", "7")],
+            "",
+        );
+        let expected = format!(
+            "1 GET https://site.test{shown} 422 script 12ms\ncontent-type: application/json\n\
+            location: {shown}\nlink: </?token=********>; rel=next\nx-error-code: 7\n\n"
+        );
+        assert_eq!(read(&mut world, "network", tab, json!({ "id": 1 })), expected);
+    }
+}
+
+#[test]
+fn a_cut_neither_shows_the_start_of_a_secret_nor_confirms_a_guess_at_it() {
+    let shown = |guess: &str, kept: usize| {
+        let (mut world, tab, _) = inspected("document");
+        let url = format!("{:-<1$}{guess}{2}", "https://site.test/", 1000 - kept, "-".repeat(300));
+        start(&world, tab, SITE, "image", &url);
+        hold_secret(&world, tab, "hunter2");
+        read(&mut world, "network", tab, json!({ "id": 1 }))
+    };
+    for kept in 1..=7 {
+        assert_eq!(shown("hunter2", kept), shown("zzzzzzz", kept));
+    }
+    assert!(shown("hunter2", 258).contains("-********… (cut)"));
+    assert!(shown("hunter3", 258).contains("-hu… (cut)"));
+}
+
+#[test]
+fn a_half_typed_secret_is_masked_only_in_what_came_meanwhile() {
+    let (mut world, tab, _) = inspected("document");
+    log(&world, tab, &at(SITE), "log", "hunt");
+    for typed in ["hun", "hunt", "hunte", "hunter", "hunter2", "hunter", "hunte", "h"] {
+        hold_secret(&world, tab, typed);
+        if typed.len() > 1 {
+            log(&world, tab, &at(SITE), "log", typed);
+            start(&world, tab, SITE, "script", &format!("{SITE}?q={typed}"));
+            respond(&world, tab, &[("X-Echo", typed)], typed);
+        }
+    }
+    log(&world, tab, &at(SITE), "log", "hun hunt hunte hunter hunter2");
+    assert_eq!(console(&mut world, tab), "log: hunt\nlog: ******** ×7\nlog: hun hunt hunte hunter ********");
+    assert!(!read(&mut world, "network", tab, json!({ "id": 2 })).contains("hun"));
+}
+
+#[test]
+fn a_finished_secret_stays_one_when_a_longer_one_begins_with_it() {
+    let (mut world, tab, _) = inspected("document");
+    for secrets in [&["first"][..], &["first", "first2"], &["other"], &["first"], &["first23"]] {
+        world.sight(tab, json!({ "Console": { "whence": at(SITE), "messages": [], "secrets": secrets } }));
+        if secrets.len() == 2 {
+            world.sight(tab, json!({ "Console": { "whence": at("https://site.test/next"), "messages": [], "secrets": ["h"] } }));
+        }
+    }
+    log(&world, tab, &at(SITE), "log", "first first2");
+    assert_eq!(console(&mut world, tab), "log: ******** ********");
 }
 
 #[test]
@@ -182,7 +289,7 @@ fn a_secret_is_masked_however_it_is_spelt_and_whenever_it_is_learnt() {
             told.contains("?q=******** 422") && told.contains("\n********,********,1234 ********,  "),
             "{told}"
         );
-        assert!(told.ends_with(" ********… (cut)"));
+        assert!(told.ends_with("  … (cut)"));
         assert!(read(&mut world, "network", tab, json!({ "find": "q=p" })).starts_with("no such requests"));
         // So many that the first are forgotten.
         (0..200).for_each(|number| hold_secret(&world, tab, &format!("other{round}{number}")));
