@@ -39,7 +39,7 @@ test("the tools have flat schemas and annotations", async () => {
   );
   assert.deepEqual(
     named((tool) => !tool.outputSchema),
-    ["browser_screenshot", "browser_snapshot"],
+    ["browser_screenshot", "browser_snapshot", "browser_console", "browser_do", "browser_network"],
   );
   assert.deepEqual(
     named((tool) => tool.inputSchema.properties.raw),

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFile, stat } from "node:fs/promises";
 import { request } from "node:http";
+import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { connect } from "../support/mcp.mjs";
 import { put } from "../support/system.mjs";
@@ -82,6 +83,23 @@ test("a token names its client from the moment it is added until it is revoked",
   assert.equal(await status(host.url, host.headers), 401);
   assert.equal(await status(host.url, (await user.json("connection", "--show-token")).headers), 200);
   assert.equal(JSON.parse(await readFile(user.config)).note, "mine");
+});
+
+test("a request that is still arriving does not pass to a new token under its name", async (t) => {
+  const { user, host } = await started(t);
+  const { headers } = await user.json("token", "add", "editor");
+  const accept = "application/json, text/event-stream";
+  const slow = request(host.url, {
+    method: "POST",
+    headers: { ...headers, accept, "content-type": "application/json", expect: "100-continue" },
+  });
+  // The host asks for the body once it has accepted the token.
+  await once(slow, "continue");
+  await user.run("token", "revoke", "editor");
+  await user.run("token", "add", "editor");
+  slow.end(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "browser_tabs" } }));
+  const [response] = await once(slow, "response");
+  assert.match((await json(response)).result.content[0].text, /^denied: /);
 });
 
 test("tokens added at the same time are all kept", async (t) => {

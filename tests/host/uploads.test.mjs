@@ -63,6 +63,7 @@ test("a path outside is denied, however it is spelt and whether or not it exists
 test("a missing file, a folder and too many bytes each say so", async () => {
   assert.match((await single({ path: at("shared/no") })).message, /cannot be read/);
   assert.match((await single({ path: at("shared/sub") })).message, /not a file/);
+  assert.equal((await single({ path: "/a".repeat(1_000_000) })).code, "too_large");
   const large = { path: at("shared/large") };
   assert.equal((await single(large, large)).code, "too_large");
 });

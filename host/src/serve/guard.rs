@@ -12,6 +12,8 @@ pub type Refusal = (StatusCode, &'static str);
 pub struct Caller {
     /// The name of its token. What a client calls itself is only a claim.
     pub client: String,
+    /// The name may pass to a new token while a slow request is still arriving.
+    pub token: String,
     /// Tells apart the request ids of programs that share a token. It is never checked, so none gets lost.
     pub session: Option<HeaderValue>,
 }
@@ -40,11 +42,15 @@ pub fn identify(headers: &HeaderMap, config: &Config) -> Result<Caller, Refusal>
         headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
     let bearer = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
     let known = bearer.and_then(|(_, given)| config.tokens().find(|(_, token)| same(token, given.trim())));
-    let (client, _) = known.ok_or((
+    let (client, token) = known.ok_or((
         StatusCode::UNAUTHORIZED,
         "denied: send the Authorization header that `dombridge connection --show-token` prints",
     ))?;
-    Ok(Caller { client: client.to_owned(), session: headers.get(SESSION_HEADER).cloned() })
+    Ok(Caller {
+        client: client.to_owned(),
+        token: token.to_owned(),
+        session: headers.get(SESSION_HEADER).cloned(),
+    })
 }
 
 fn same(token: &str, given: &str) -> bool {

@@ -161,7 +161,7 @@ impl Relay for Extension {
         tokio::select! {
             biased;
             () = self.cancellations.of((caller.clone(), context.id.clone())) => Err(cancelled()),
-            outcome = self.link.call(&caller.client, request, limit) => outcome,
+            outcome = self.link.call(caller, request, limit) => outcome,
         }
     }
 }

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use tokio::sync::oneshot;
 
 use super::frames;
+use super::guard::Caller;
 use super::roster::Roster;
 use crate::surrogates;
 
@@ -74,7 +75,8 @@ impl Link {
     }
 
     /// Dropping the future tells the extension not to carry the call out.
-    pub async fn call(&self, client: &str, request: Request, limit: Duration) -> Outcome {
+    pub async fn call(&self, caller: &Caller, request: Request, limit: Duration) -> Outcome {
+        let client = caller.client.as_str();
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         tracing::debug!(id, client, tool = request.tool, "call");
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
@@ -87,7 +89,7 @@ impl Link {
         let _withdrawal = Withdrawal { link: self, id };
         {
             let roster = self.current_roster();
-            roster.clients.fingerprints.get(client).ok_or_else(revoked)?;
+            roster.config.token_of(client).ok().filter(|token| *token == caller.token).ok_or_else(revoked)?;
             self.waiting().as_mut().ok_or_else(gone)?.insert(id, Awaited { call, answer });
             self.outbox.send(Outgoing::Call { id, json }).map_err(|_| gone())?;
         }

@@ -68,7 +68,7 @@ async fn listen() -> Result<(TcpListener, ToExtension, Roster)> {
     tracing::info!("listening at {url}");
     let executable = std::env::current_exe()?.display().to_string();
     let roster = Roster::new(path, config);
-    let (token, clients) = (roster.token.clone(), Some(roster.clients.clone()));
+    let (token, clients) = (roster.config.token.clone(), Some(roster.clients.clone()));
     let config_home = std::env::var("XDG_CONFIG_HOME").ok();
     Ok((listener, ToExtension::Listening { url, token, executable, config_home, clients }, roster))
 }

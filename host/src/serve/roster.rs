@@ -13,13 +13,13 @@ pub struct Roster {
     path: PathBuf,
     /// Comparing these spares a call the parsing and the hashing.
     bytes: Vec<u8>,
-    pub token: String,
+    pub config: Config,
     pub clients: Clients,
 }
 
 impl Roster {
     pub fn new(path: PathBuf, config: Config) -> Self {
-        Self { clients: tokens::clients(&config, &path), token: config.token, bytes: Vec::new(), path }
+        Self { clients: tokens::clients(&config, &path), config, bytes: Vec::new(), path }
     }
 
     /// If the tokens have changed, gives the clients whose token has ended. A broken config changes nothing:
@@ -33,6 +33,6 @@ impl Roster {
     }
 
     pub fn message(&self) -> ToExtension {
-        ToExtension::Tokens { token: self.token.clone(), clients: self.clients.clone() }
+        ToExtension::Tokens { token: self.config.token.clone(), clients: self.clients.clone() }
     }
 }

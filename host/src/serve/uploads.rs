@@ -10,6 +10,8 @@ use dombridge_protocol::catalogue::interaction::{InteractionCall, Upload, Upload
 use dombridge_protocol::limits::UPLOAD_BYTES;
 use dombridge_protocol::{Call, ClientCall, Code, Request, Result, Spec, Tool, excerpt};
 
+const LONGEST_PATH: usize = 4096;
+
 #[derive(Clone)]
 pub struct UploadDirs(pub Vec<PathBuf>);
 
@@ -34,6 +36,9 @@ impl UploadDirs {
         let Some(given) = file.path.take() else { return Ok(()) };
         if file.text.is_some() || file.base64.is_some() {
             return Err(Code::InvalidArgument.error("a file has a path and contents; give one of them"));
+        }
+        if given.len() > LONGEST_PATH {
+            return Err(Code::TooLarge.error(format!("a path has at most {LONGEST_PATH} bytes; check it")));
         }
         let path = with_home(Path::new(&given));
         self.admit(&path)?;
