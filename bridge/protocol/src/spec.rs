@@ -47,6 +47,14 @@ impl Spec {
         }
     }
 
+    /// What errors call the tool. One that only MCP offers is known by its name there.
+    pub const fn public_name(&self) -> &'static str {
+        match self.mcp {
+            [McpName(name, _), ..] if !self.in_page => name,
+            _ => self.name,
+        }
+    }
+
     pub const fn mcp(self, mcp: &'static [McpName]) -> Self {
         Self { mcp, ..self }
     }

@@ -33,7 +33,7 @@ impl ClientCall {
         if tool.side == Side::Background {
             return BrowserCall::parse(&mut request)?.map(Self::Background).ok_or_else(|| unknown(tool.name));
         }
-        let mut arguments = Arguments::new(tool.name, &mut request.args);
+        let mut arguments = Arguments::new(tool.public_name(), &mut request.args);
         let raw = tool.takes_markup && arguments.take::<Option<_>>("raw")? == Some(true);
         Ok(Self::Document { tab: arguments.take("tab_id")?, raw, call: Call::parse(request)? })
     }
@@ -149,6 +149,14 @@ mod tests {
         assert!(parse("set_html", html).unwrap().is_raw());
         let text = json!({ "tab_id": 1, "selector": "p", "text": "", "raw": true });
         assert_eq!(parse("set_text", text).unwrap_err().code, Code::InvalidArgument);
+    }
+
+    #[test]
+    fn a_wrong_argument_is_told_under_the_name_that_the_client_knows() {
+        for args in [json!({}), json!({ "tab_id": 1, "offset": "a" }), json!({ "tab_id": 1, "other": 1 })] {
+            let message = parse("tab_snapshot", args).unwrap_err().message;
+            assert!(message.contains("browser_snapshot") && !message.contains("tab_snapshot"), "{message}");
+        }
     }
 
     #[test]

@@ -62,7 +62,7 @@ macro_rules! tools {
             pub fn parse(request: &mut $crate::Request) -> $crate::Result<Option<Self>> {
                 $(if request.tool == <$tool as $crate::Tool>::SPEC.name {
                     #[allow(unused_mut, reason = "some tools take no arguments")]
-                    let mut arguments = $crate::Arguments::new(&request.tool, &mut request.args);
+                    let mut arguments = $crate::Arguments::new(<$tool as $crate::Tool>::SPEC.public_name(), &mut request.args);
                     let call = $tool { $($field: tools!(@take arguments $field $type $(= $default)?),)* };
                     arguments.finish(&[$($crate::arguments::unraw(stringify!($field))),*])?;
                     return Ok(Some(Self::$tool(call)));
