@@ -2,7 +2,7 @@
 
 mod target;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use dombridge_policy::Permit;
 use dombridge_protocol::{Notice, NoticeKind, Reply, Result, Spec};
@@ -22,6 +22,8 @@ pub struct Caller {
     pub(crate) id: CallerId,
     pub(crate) journal: RefCell<Journal>,
     pub(crate) history: History,
+    /// Whether its latest input could reach the whole document.
+    pub(crate) operates_all: Cell<bool>,
 }
 
 impl AsRef<CallerId> for Caller {

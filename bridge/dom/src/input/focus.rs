@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use dombridge_policy::Scope;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
@@ -34,11 +35,20 @@ impl Context<'_> {
     /// Comes before an action. A page in the background has not heard where its own scripts put the focus, and
     /// an app such as JupyterLab then has no current document for its shortcuts.
     pub async fn catch_up_on_focus(&self) {
+        self.caller.operates_all.set(self.permit.scope() == Scope::Document);
         let Some(focused) = self.focused().filter(|_| !self.has_system_focus()) else { return };
         if self.admit(&focused, Gesture::Point).is_ok() {
             self.let_page_react().await;
         } else {
             note_announced(Some(&focused));
+        }
+    }
+
+    /// An app may move the focus some time after an action, and go on only once it has heard so. A caller that
+    /// only reads, or is confined to a sandbox, sets off no event by waiting.
+    pub fn follow_focus(&self) {
+        if self.caller.operates_all.get() {
+            self.announce_focus();
         }
     }
 

@@ -26,6 +26,7 @@ pub async fn wait_for(cx: &mut Context<'_>, call: WaitFor) -> Result<bool> {
     let selector = Locator::or_root(selector);
     let deadline = clock::now() + call.timeout.0 * 1000.0;
     loop {
+        cx.follow_focus();
         let start = clock::now();
         let matches = match cx.all(&selector) {
             Err(Error { code: Code::StaleRef, .. }) if call.gone => Vec::new(),
