@@ -11,7 +11,7 @@ import { LOGIN, startDjango, startGitea, startJupyter, startSmallApps } from "./
 const click = (selector, more) => ({ do: "click", selector, ...more });
 const type = (selector, text) => ({ do: "type", selector, text });
 const press = (key) => ({ do: "press_key", key });
-const waitFor = (what) => ({ do: "wait_for", timeout: 120, ...what });
+const waitFor = (what) => ({ do: "wait_for", timeout: 60, ...what });
 const signIn = (button) => [
   type('textbox "Username"', LOGIN.name),
   type('textbox "Password"', LOGIN.password),
@@ -137,7 +137,7 @@ describe("an agent's jobs", NEEDS_FIREFOX, () => {
 
   test("JupyterLab: write and run two cells, save", needs("DOMBRIDGE_APPS"), async (t) => {
     const [jupyter, page] = await begin(t, startJupyter, ({ token }) => `/lab?token=${token}`);
-    const emptyCell = (outline) => /textbox (@e\d+)(?! value)/.exec(outline.replace(/^-.*/gm, ""))[1];
+    const emptyCell = (outline) => /textbox (@e\d+)\b(?! value)/.exec(outline.replace(/^-.*/gm, ""))[1];
     const launcher = await page.do(waitFor({ selector: 'heading "Notebook"' }));
     const notebook = await page.do(
       click(/button "Python 3.*?(@e\d+)/.exec(launcher)[1]),

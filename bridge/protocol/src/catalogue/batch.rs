@@ -36,7 +36,7 @@ tools! {
 
     /// Runs up to 50 steps across page loads, waits for the page, then shows what changed. Prefer it to single
     /// calls. A step is a tool's name and arguments: {"do":"type","selector":"textbox 'Name'","text":"Ada"}.
-    /// history takes action; dialog (accept, text) goes before the step that raises one. Stops at the first failure.
+    /// read gives a match's text; history takes action; dialog goes before the step that raises one. Stops at the first failure.
     ///
     /// Each step needs what its tool needs. The answer has a line for each step with a value or a notice, and then
     /// the snapshot, which is left out without READ.

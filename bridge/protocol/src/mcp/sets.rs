@@ -19,7 +19,7 @@ const ACCESS: &str = "browser_tabs browser_request_access";
 
 const AGENT: &str = "browser_open_tab browser_close_tab browser_navigate browser_snapshot browser_do \
     browser_click browser_type browser_press_key browser_drag browser_upload browser_wait_for \
-    browser_screenshot browser_console browser_network";
+    browser_dialog browser_screenshot browser_console browser_network";
 
 const DOM: &str = "dom_read dom_html dom_attr dom_query_all dom_exists dom_set_text dom_set_html dom_add_class \
     dom_remove_class dom_set_style dom_inject dom_remove dom_reset dom_scroll_to dom_click dom_focus \
