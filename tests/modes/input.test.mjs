@@ -81,6 +81,29 @@ function strict(arena) {
     assert.deepEqual(await arena.look(), before);
   });
 
+  test("a drag onto what takes no pointer events is let go only inside the sandbox", async () => {
+    const DEAF = "pointer-events:none;width:50px;height:20px";
+    for (const [style, point, expected] of [
+      [DEAF, { x: 300, y: 0 }, "invalid_argument"],
+      [`${DEAF};display:none`, { x: 300, y: 0 }, "invalid_argument"],
+      [`${DEAF};position:fixed;left:20px;top:300px`, {}, "denied"],
+      [DEAF, { x: 10, y: 10 }, undefined],
+    ]) {
+      await arena.setUp({
+        inside: `<div><p id=a style=width:50px onmousedown="b.style.display = ''">a</p><p id=b style="${style}"></p></div>`,
+      });
+      await arena.page.$eval("#box", (box) => {
+        window.strays = [];
+        const note = ({ clientX: x, clientY: y }) => {
+          if (x > 100 || y > box.getBoundingClientRect().bottom) window.strays.push([x, y]);
+        };
+        for (const type of ["mousemove", "mouseup"]) box.addEventListener(type, note);
+      });
+      assert.equal((await arena.call(...drag("#a", { to: "#b", ...point }))).code, expected, style);
+      assert.deepEqual(await arena.page.evaluate(() => window.strays), [], style);
+    }
+  });
+
   test("a page's program reads no file", async () => {
     await arena.setUp({ inside: "<input id=near type=file>" });
     const { code } = await arena.call("upload", { selector: "#near", files: [{ path: "notes.txt" }] });

@@ -35,11 +35,11 @@ impl Goal {
     /// A drop zone may be hidden or empty until the drag starts, so only one that shows must be ready.
     pub async fn onto(cx: &Context<'_>, selector: &Locator, offset: Offset) -> Result<Self> {
         let element = ready::when(cx, selector, Gesture::Point, |element| {
-            if visible::is_rendered(&element)
-                && ready::has_box(&element)
-                && tree::style(&element, "pointer-events") != "none"
-            {
-                cx.admit(&ready::aim_at(cx, &element, offset)?.hit, Gesture::Point)?;
+            if visible::is_rendered(&element) && ready::has_box(&element) {
+                ready::check_offset(cx, &element, offset)?;
+                if tree::style(&element, "pointer-events") != "none" {
+                    cx.admit(&ready::aim_at(cx, &element, offset)?.hit, Gesture::Point)?;
+                }
             }
             Ok(element)
         });
@@ -134,6 +134,7 @@ fn landing(cx: &Context, element: &Element, offset: Offset, planned: Point) -> R
             "to drop on is hidden or has no size, also during the drag; pick the one around it",
         );
     }
+    ready::check_offset(cx, element, offset)?;
     let aim =
         |(x, y)| Aim { element: element.clone(), hit: element.clone(), x, y, is_exact: offset != ANYWHERE };
     let hit_at = |(x, y)| tree::element_at(&element.dom_owner_document()?, x, y);
@@ -145,7 +146,8 @@ fn landing(cx: &Context, element: &Element, offset: Offset, planned: Point) -> R
     ready::aim_at(cx, element, offset).or_else(|error| {
         scroll::reveal(element, "nearest");
         let point = ready::point_of(element, offset);
-        hit_at(point).map(|_| aim(point)).ok_or(error)
+        cx.admit(&hit_at(point).ok_or(error)?, Gesture::Point)?;
+        Ok(aim(point))
     })
 }
 

@@ -54,7 +54,7 @@ pub fn point_of(element: &Element, (x, y): Offset) -> (f64, f64) {
     (area.left() + x.unwrap_or(area.width() / 2.0), area.top() + y.unwrap_or(area.height() / 2.0))
 }
 
-fn check_offset(cx: &Context, element: &Element, (x, y): Offset) -> Result<()> {
+pub fn check_offset(cx: &Context, element: &Element, (x, y): Offset) -> Result<()> {
     let area = element.dom_get_bounding_client_rect();
     let fits = |at: Option<f64>, size: f64| at.is_none_or(|at| (0.0..=size).contains(&at));
     if fits(x, area.width()) && fits(y, area.height()) {

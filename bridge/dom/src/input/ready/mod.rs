@@ -3,7 +3,7 @@
 mod aim;
 mod motion;
 
-pub use aim::{ANYWHERE, Aim, Offset, at as aim_at, point_of};
+pub use aim::{ANYWHERE, Aim, Offset, at as aim_at, check_offset, point_of};
 use dombridge_protocol::{Code, Error, Locator, Result};
 pub use motion::is_rearranging;
 use web_sys::Element;
