@@ -65,6 +65,41 @@ overMcp("popups and documents", (world) => {
     }
   });
 
+  test("a popup keeps its opener only where Cross-Origin-Opener-Policy lets it", async () => {
+    const policy = (value) => (value ? { "Cross-Origin-Opener-Policy": value } : {});
+    for (const [ours, theirs, host, expected] of [
+      ["same-origin", "same-origin", "127.0.0.1", true],
+      ["same-origin", "same-origin", "localhost", false],
+      ["same-origin", "", "localhost", false],
+      ["", 'same-origin; report-to="a"', "localhost", false],
+      ["same-origin-allow-popups", "", "localhost", true],
+    ]) {
+      const told = `/told-${crypto.randomUUID()}`;
+      const page = world.site.page(`<script>fetch("${told}?" + Boolean(opener))</script>`, policy(theirs));
+      const html = `<button id=go onclick="popup = window.open('${page.replace("127.0.0.1", host)}')">Go</button>
+        <button id=ask onclick="this.textContent = !popup.closed">Ask</button>`;
+      const tab = await openTab(world, world.site.page(html, policy(ours)));
+      await popupOf(tab);
+      const request = await until(() => world.site.requests.find((url) => url.startsWith(told)));
+      await tab.call("browser_click", { selector: "#ask" });
+      const seen = [request.split("?")[1], await tab.read("#ask")];
+      assert.deepEqual(seen, [`${expected}`, `${expected}`], `${ours} opens ${theirs} on ${host}`);
+    }
+  });
+
+  test("a popup that posts its form under Django's opener policy still reaches its opener", async () => {
+    const page = (html) => world.site.page(html, { "cross-origin-opener-policy": "same-origin" });
+    const saved = page("<script>opener.dismiss(window, 7)</script>");
+    const form = page(`<form method=post action="${saved}"><button>Save</button></form>`);
+    const html = `<button id=go onclick="window.open('${form}', 'id_group')">Add</button><p id=out></p>
+      <script>function dismiss(from, id) { out.textContent = id; from.close() }</script>`;
+    const tab = await openTab(world, page(html));
+    const { popup } = await popupOf(tab);
+    await popup.call("browser_click", { selector: "button" });
+    await until(async () => !(await isOpen(popup.id)));
+    assert.equal(await tab.read("#out"), "7");
+  });
+
   test("a JSON or text document is read however a call comes to it, and the site's scripts still get JSON", async () => {
     const serve = (path, type, body) =>
       world.site.route(path, (_, response) =>

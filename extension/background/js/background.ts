@@ -3,6 +3,7 @@ import init, { type Background, start } from "#build/bindings/background.js";
 import { onParsed } from "./early.ts";
 import { runErrand } from "./errands.ts";
 import { toJson } from "./json.ts";
+import { watchOpenerPolicies } from "./opener-policy.ts";
 import { adoptOpener, adoptPopup } from "./popups.ts";
 import { adopt, emit, receiver } from "./ports.ts";
 import { adoptRecorder, forgetTab, onNavigation } from "./recorders.ts";
@@ -50,6 +51,7 @@ function listenToTabs(background: Background): void {
   );
   browser.tabs.onRemoved.addListener((tab) => emit({ TabRemoved: tab }));
   browser.tabs.onRemoved.addListener(forgetTab);
+  watchOpenerPolicies();
   browser.webNavigation.onDOMContentLoaded.addListener(onParsed);
   const events = {
     BeforeNavigate: browser.webNavigation.onBeforeNavigate,

@@ -5,7 +5,7 @@ type Load = { tabId: number; frameId: number; url: string };
 /** For a load that never brings a document, such as a download. */
 const REGISTRATION_MS = 30_000;
 
-const registrations = new Set<Load & { file: string; undo(): void }>();
+const registrations = new Set<Load & { file: string; undo(): Promise<void> }>();
 
 /**
  * Hold the document's request until this has ended. Firefox cannot register a script for one tab, so in any other
@@ -18,7 +18,7 @@ export async function runFirst(file: string, load: Load): Promise<void> {
   const undo = () => {
     clearTimeout(timer);
     registrations.delete(registration);
-    browser.scripting.unregisterContentScripts({ ids: [id] }).catch(() => {});
+    return browser.scripting.unregisterContentScripts({ ids: [id] }).catch(() => {});
   };
   const timer = setTimeout(undo, REGISTRATION_MS);
   const registration = { tabId, frameId, url, file, undo };
@@ -34,8 +34,17 @@ export function onParsed(load: Load): void {
   for (const { url, undo } of inFrame(load)) if (url.split("#")[0] === load.url.split("#")[0]) undo();
 }
 
+/** Keeps the script out of the document that the tab is loading. */
+export async function callOff(file: string, tabId: number): Promise<void> {
+  await Promise.all(awaited(file, tabId).map(({ undo }) => undo()));
+}
+
 export function isAwaited(file: string, tabId: number): boolean {
-  return [...registrations].some((each) => each.file === file && each.tabId === tabId);
+  return awaited(file, tabId).length > 0;
+}
+
+function awaited(file: string, tabId: number) {
+  return [...registrations].filter((each) => each.file === file && each.tabId === tabId);
 }
 
 function inFrame({ tabId, frameId }: Load) {

@@ -137,6 +137,12 @@ extern "C" {
     pub fn create_tab(properties: JsValue) -> Result<Promise, JsValue>;
 }
 
+#[wasm_bindgen(raw_module = "#extension/background/js/popups.ts")]
+extern "C" {
+    #[wasm_bindgen(js_name = unlinkPopup)]
+    pub fn unlink_popup(tab: i32);
+}
+
 #[wasm_bindgen(raw_module = "#extension/background/js/attend.ts")]
 extern "C" {
     #[wasm_bindgen(catch, js_name = attendTab)]

@@ -112,6 +112,10 @@ impl Browser for Firefox {
         answer(api::create_tab(object(properties)), |tab: Numbered| tab.id)
     }
 
+    fn unlink_popup(&self, tab: i32) {
+        api::unlink_popup(tab);
+    }
+
     fn navigate(&self, tab: i32, url: &str) -> Answer<()> {
         done(tabs::update(tab, object(json!({ "url": url }))))
     }

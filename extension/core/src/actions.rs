@@ -1,10 +1,13 @@
 //! Has a document carry out a task, and sees through the loads and new tabs that it sets off.
 
+use std::rc::Rc;
+
 use dombridge_messages::document::{Aftermath, Task};
 use dombridge_protocol::{Code, Effect, Notice, NoticeKind, Outcome};
 
 use crate::browser::Target;
 use crate::job::Job;
+use crate::lease::Lease;
 use crate::leaving::{self, Way};
 use crate::loads::LoadTracker;
 use crate::orders::{self, Done};
@@ -25,7 +28,7 @@ pub async fn act(job: &Job, target: Target, task: Task) -> Outcome {
     }
     let Done { mut reply, aftermath, .. } = orders::send(job, target, task).await?;
     job.commit();
-    reply.notices.extend(open_new_tabs(job, target.tab, &aftermath).await);
+    reply.notices.extend(open_new_tabs(job, job.lease(), target.tab, &aftermath).await);
     if effect == Effect::Navigate || aftermath.aims_at_top || !aftermath.leaving.is_empty() {
         let load = match tracker.follow(&aftermath.leaving, job.deadline).await {
             // A popup closes once its form is sent.
@@ -44,10 +47,15 @@ pub async fn act(job: &Job, target: Target, task: Task) -> Outcome {
     Ok(reply)
 }
 
-pub async fn open_new_tabs(job: &Job, opener: i32, aftermath: &Aftermath) -> Vec<Notice> {
+pub async fn open_new_tabs(
+    job: &Job,
+    lease: Option<Rc<Lease>>,
+    opener: i32,
+    aftermath: &Aftermath,
+) -> Vec<Notice> {
     let mut notices = Vec::new();
     for url in &aftermath.new_tabs {
-        notices.push(navigation::open_for_page(job, opener, url).await);
+        notices.push(navigation::open_for_page(job, lease.clone(), opener, url).await);
     }
     if aftermath.has_named_popup {
         let message = "the popup can call its opener and assign to it, but cannot read from it".into();

@@ -45,6 +45,8 @@ pub trait Browser {
     fn frames(&self, tab: i32) -> Answer<Vec<FrameInfo>>;
     /// Opens a tab in the background, in the opener's window if there is one.
     fn open_tab(&self, url: &str, opener: Option<&Tab>) -> Answer<i32>;
+    /// From now on the tab and the page that asked for it cannot reach each other.
+    fn unlink_popup(&self, tab: i32);
     /// Answers before the load starts.
     fn navigate(&self, tab: i32, url: &str) -> Answer<()>;
     /// Answers before the load starts, and also if there is nowhere to go.

@@ -51,6 +51,7 @@ pub fn stop(core: &Core) {
         store::audit(core, Event::HostStopped, Details::default());
     }
     core.authority(|all| all.end_session());
+    changes::end_leases(core, None);
     documents::close(core, |_, _| true);
 }
 

@@ -37,6 +37,7 @@ pub async fn carry_out(core: &Core, intent: Intent) -> Result<Value, String> {
         Intent::RevokeEverything => {
             changes::restrict(core, |all| all.revoke_everything());
             changes::stop_widgets(core, None);
+            changes::end_leases(core, None);
             store::audit(core, Event::RevokedEverything, Details::default());
             store::save_rules(core).await;
         }

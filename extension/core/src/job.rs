@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::pin::pin;
+use std::rc::Rc;
 
 use dombridge_authority::audit::{Details, Event};
 use dombridge_authority::{Need, Pass, Place};
@@ -13,8 +14,9 @@ use futures_channel::oneshot;
 use futures_util::future::{Either, select};
 
 use crate::context::Core;
+use crate::lease::Lease;
 use crate::linger::Linger;
-use crate::state::RunningJob;
+use crate::state::{Basis, RunningJob};
 use crate::{changes, store};
 
 pub struct Job {
@@ -28,6 +30,7 @@ pub struct Job {
     pub linger: Cell<Option<Linger>>,
     /// The page's last word on an order that was cancelled.
     pub withdrawn_order: Cell<Option<oneshot::Receiver<Report>>>,
+    lease: RefCell<Option<Rc<Lease>>>,
     notices: RefCell<Vec<Notice>>,
     refused_tab: Cell<Option<i32>>,
     /// Held by a job that acts on a page or waits for it.
@@ -56,6 +59,7 @@ impl Job {
             lingers: false,
             linger: None.into(),
             withdrawn_order: None.into(),
+            lease: None.into(),
             notices: Vec::new().into(),
             refused_tab: None.into(),
             attendance: OnceCell::new(),
@@ -120,8 +124,16 @@ impl Job {
         {
             self.attendance.get_or_init(|| self.core.browser().attend(place.tab));
         }
+        let pass = Rc::new(pass);
+        let basis = Basis { client: self.client.clone(), pass: pass.clone(), place: place.clone() };
+        self.lease.replace(Some(Lease::new(&self.core, basis)));
         self.running(|job| job.pass = Some(pass));
         Ok(decision)
+    }
+
+    /// That of the last decision which allowed the call.
+    pub fn lease(&self) -> Option<Rc<Lease>> {
+        self.lease.borrow().clone()
     }
 
     fn decided(&self, place: &Place, decision: Result<Pass>) -> Result<Pass> {

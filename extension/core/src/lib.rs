@@ -11,6 +11,7 @@ mod state;
 mod badge;
 mod changes;
 mod job;
+mod lease;
 mod recording;
 mod store;
 mod tokens;

@@ -1,5 +1,7 @@
 //! An order that stays in its document after its report, to see what the page does next.
 
+use std::rc::Rc;
+
 use dombridge_messages::document::{Aftermath, Quiet, Report, ToDocument};
 use dombridge_protocol::Notice;
 use futures_channel::oneshot;
@@ -7,12 +9,14 @@ use futures_channel::oneshot;
 use crate::browser::{PortId, Target};
 use crate::context::Core;
 use crate::documents;
+use crate::lease::Lease;
 
 /// Dropping it ends the order.
 pub struct Linger {
     pub core: Core,
     pub port: PortId,
     pub order: u32,
+    pub lease: Option<Rc<Lease>>,
 }
 
 /// What the page has done since the order's last report.

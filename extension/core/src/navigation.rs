@@ -1,13 +1,20 @@
 //! Tools that load, open and close tabs. None of them raises a window or changes the active tab.
 
-use dombridge_authority::{Address, Ask, Verdict};
-use dombridge_protocol::catalogue::browser::{Navigate, Navigation, Tab};
-use dombridge_protocol::{Code, Notice, NoticeKind, Outcome, Reply, Result, Tool};
+use std::rc::Rc;
 
+use dombridge_authority::{Address, Ask, Verdict};
+use dombridge_protocol::catalogue::browser::{Navigate, Navigation};
+use dombridge_protocol::{Code, Notice, NoticeKind, Outcome, Reply, Result, Tool};
+use futures_channel::oneshot;
+use futures_util::StreamExt;
+
+use crate::browser::Answer;
 use crate::context::Core;
 use crate::job::Job;
+use crate::lease::{Lease, unless_revoked};
 use crate::leaving::{self, Way};
 use crate::loads::{Load, LoadTracker};
+use crate::state::TabEvent;
 use crate::{access, tabs};
 
 pub async fn navigate(job: &Job, Navigate { tab_id, url }: Navigate) -> Outcome {
@@ -39,16 +46,19 @@ pub async fn open(job: &Job, url: &str) -> Outcome {
             ));
         }
     }
-    let (tab, load) = create(job, url.trim(), None).await?;
+    let (tab, load) = create(job, || job.core.browser().open_tab(url.trim(), None)).await?;
     let load = load.map_err(|error| error.code.error(format!("in the new tab {tab}, {}", error.message)))?;
     arrival(&job.core, tab, load).await
 }
 
 /// Opens the tab that a link or `window.open` asked for, in its opener's window.
-pub async fn open_for_page(job: &Job, opener: i32, url: &str) -> Notice {
+pub async fn open_for_page(job: &Job, lease: Option<Rc<Lease>>, opener: i32, url: &str) -> Notice {
     let opened = async {
         Address::parse_web(url)?;
-        create(job, url, Some(&tabs::get(&job.core, opener).await?.listed)).await
+        let opener = tabs::get(&job.core, opener).await?.listed;
+        let lease = lease.filter(|lease| !lease.is_revoked());
+        let lease = lease.ok_or_else(|| Code::Denied.error("access was revoked"))?;
+        create(job, || under_lease(&job.core, lease, job.core.browser().open_tab(url, Some(&opener)))).await
     };
     let message = match opened.await {
         Ok((tab, Ok(load))) => format!("tab {tab} was opened with {}", load.url.as_deref().unwrap_or(url)),
@@ -58,8 +68,29 @@ pub async fn open_for_page(job: &Job, opener: i32, url: &str) -> Notice {
     Notice { kind: NoticeKind::NewTab, message }
 }
 
-async fn create(job: &Job, url: &str, opener: Option<&Tab>) -> Result<(i32, Result<Load>)> {
-    let opened = async { job.core.browser().open_tab(url, opener).await.map_err(tabs::refused) };
+/// The tab opens even if the call ends meanwhile, so a task of its own waits for it.
+fn under_lease(core: &Core, lease: Rc<Lease>, popup: Answer<i32>) -> Answer<i32> {
+    let (sender, answer) = oneshot::channel();
+    core.spawn(async move |core| {
+        let opened = popup.await;
+        let _ = sender.send(opened.clone());
+        if let Ok(tab) = opened {
+            unlink_at_revocation(&core, &lease, tab).await;
+        }
+    });
+    Box::pin(async { answer.await.map_err(|cause| cause.to_string())? })
+}
+
+async fn unlink_at_revocation(core: &Core, lease: &Lease, tab: i32) {
+    let events = core.state(|state| state.trackers.subscribe(Some(tab)));
+    let closing = events.any(|(_, event)| std::future::ready(matches!(event, TabEvent::Closed)));
+    if unless_revoked(Some(lease), closing).await.is_none() {
+        core.browser().unlink_popup(tab);
+    }
+}
+
+async fn create(job: &Job, open: impl FnOnce() -> Answer<i32>) -> Result<(i32, Result<Load>)> {
+    let opened = async { open().await.map_err(tabs::refused) };
     let mut tracker = LoadTracker::of_new_tab(&job.core, opened).await?;
     Ok((tracker.tab, tracker.follow(&[], job.deadline).await))
 }

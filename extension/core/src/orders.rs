@@ -89,7 +89,8 @@ async fn order(job: &Job, port: PortId, decision: Decision, task: Task, patience
         })
     })?;
     let mut outstanding = Outstanding { job, port, id: order.id, report: Some(report) };
-    let linger = job.lingers.then(|| Linger { core: core.clone(), port, order: order.id });
+    let linger =
+        job.lingers.then(|| Linger { core: core.clone(), port, order: order.id, lease: job.lease() });
     core.post(port, &ToDocument::Order(Box::new(order)));
     // An earlier order leaves only now, so that the page's timers stay on time between the two.
     job.linger.set(linger);

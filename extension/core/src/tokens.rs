@@ -38,6 +38,7 @@ fn end(core: &Core, client: String) {
         state.jobs.values_mut().filter(|job| job.client == client).for_each(|job| job.end(revoked()));
     });
     changes::stop_widgets(core, Some(&client));
+    changes::end_leases(core, Some(&client));
     let grants = changes::restrict(core, |all| all.end_client(&client));
     if !grants.is_empty() {
         store::audit(core, Event::Revoked, Details { grants, ..Details::of(&client) });

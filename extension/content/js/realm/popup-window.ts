@@ -5,13 +5,6 @@ import { replace } from "./stand-in.ts";
 
 const page = window.wrappedJSObject;
 const { Proxy: PageProxy, TypeError: PageError } = page as unknown as typeof globalThis;
-const port = browser.runtime.connect({ name: "popup" });
-const known: Record<string, unknown> = {
-  closed: false,
-  origin: window.origin,
-  "location.origin": window.origin,
-  postMessage: messenger(window, port),
-};
 let lastCall = 0;
 
 function pass(value: unknown): Passed {
@@ -22,7 +15,7 @@ function pass(value: unknown): Passed {
   }
 }
 
-function standIn(path: Path): unknown {
+function standIn(port: browser.runtime.Port, known: Record<string, unknown>, path: Path): unknown {
   const further = (key: string) => ({ ...path, keys: [...path.keys, key] });
   const traps = {
     get(_: unknown, key: string | symbol) {
@@ -33,7 +26,9 @@ function standIn(path: Path): unknown {
       }
       if (typeof key === "symbol" || key === "then") return undefined;
       const name = further(key).keys.join(".");
-      return path.call === undefined && Object.hasOwn(known, name) ? known[name] : standIn(further(key));
+      return path.call === undefined && Object.hasOwn(known, name)
+        ? known[name]
+        : standIn(port, known, further(key));
     },
     set(_: unknown, key: string | symbol, value: unknown) {
       say(port, { kind: "set", path: further(String(key)), value: pass(value) });
@@ -42,7 +37,7 @@ function standIn(path: Path): unknown {
     apply(_: unknown, __: unknown, args: unknown[]) {
       const passed = Array.from({ length: args.length }, (_, index) => pass(args[index]));
       say(port, { kind: "call", path, id: ++lastCall, args: passed });
-      return standIn({ call: lastCall, keys: [] });
+      return standIn(port, known, { call: lastCall, keys: [] });
     },
   };
   return new PageProxy(
@@ -51,17 +46,29 @@ function standIn(path: Path): unknown {
   );
 }
 
-const opener = standIn({ keys: [] });
-page.opener = opener;
-const restoreClose = replace(window, "close", () => say(port, { kind: "close" }));
-say(port, { kind: "address", url: location.href });
+function link(): void {
+  const port = browser.runtime.connect({ name: "popup" });
+  const known: Record<string, unknown> = {
+    closed: false,
+    origin: window.origin,
+    "location.origin": window.origin,
+    postMessage: messenger(window, port),
+  };
+  const opener = standIn(port, known, { keys: [] });
+  page.opener = opener;
+  const restoreClose = replace(window, "close", () => say(port, { kind: "close" }));
+  say(port, { kind: "address", url: location.href });
 
-port.onMessage.addListener((message) => {
-  const said = message as Said;
-  if (said.kind === "name") window.name = said.name;
-  if (said.kind === "message") deliver(window, said, opener);
-});
-port.onDisconnect.addListener(() => {
-  page.opener = null;
-  restoreClose();
-});
+  port.onMessage.addListener((message) => {
+    const said = message as Said;
+    if (said.kind === "name") window.name = said.name;
+    if (said.kind === "message") deliver(window, said, opener);
+  });
+  port.onDisconnect.addListener(() => {
+    page.opener = null;
+    restoreClose();
+  });
+}
+
+// This also runs in any other tab that loads the address meanwhile. One that has a real opener is not ours.
+if (window.opener === null) link();

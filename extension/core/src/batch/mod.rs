@@ -12,10 +12,11 @@ use serde_json::{Map, Value};
 
 use crate::health;
 use crate::job::Job;
+use crate::lease::unless_revoked;
 use crate::linger::Linger;
 use crate::loads::LoadTracker;
 use activity::Activity;
-use settle::Settling;
+use settle::{REVOKED, Settling};
 
 /// Less than a single call gets, because a page that hangs has had its time at the step.
 const SNAPSHOT_PATIENCE_MS: f64 = 15_000.0;
@@ -111,13 +112,19 @@ impl<P: AsyncFn(&Job, Step) -> Outcome> Run<'_, P> {
         told.extend(self.worth_telling(&step, value)?);
         told.extend(notices.into_iter().map(|notice| notice.message));
         let Self { job, tab, activity, .. } = self;
-        self.linger = Settling { job, tab: *tab, activity, is_last, told }.run(done.linger.take()).await?;
+        let settling = Settling { job, tab: *tab, activity, is_last, told }.run(done.linger.take());
+        match unless_revoked(done.lease().as_deref(), settling).await {
+            Some(linger) => self.linger = linger?,
+            None => told.push(REVOKED.into()),
+        }
         Ok(())
     }
 
     /// A load may also start after the page seemed to have settled.
     async fn let_page_go(&mut self) -> Result<()> {
         if self.activity.seen().is_leaving {
+            // Nothing would end it at a revocation during this wait.
+            self.linger = None;
             LoadTracker::new(&self.job.core, self.tab).follow(&[0], self.job.deadline).await?;
         }
         Ok(())

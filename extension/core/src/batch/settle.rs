@@ -8,9 +8,12 @@ use dombridge_protocol::{Result, Tool};
 use super::activity::{Activity, Seen};
 use crate::browser::Target;
 use crate::job::Job;
+use crate::lease::unless_revoked;
 use crate::linger::{Linger, Sequel};
 use crate::loads::LoadTracker;
 use crate::{actions, orders, tabs};
+
+pub const REVOKED: &str = "access was revoked, so the page was not followed further";
 
 const PATIENCE_MS: f64 = 2000.0;
 /// A form's answer decides which page the next step meets, so it is worth more.
@@ -45,7 +48,12 @@ impl Settling<'_> {
             if self.activity.take_arrival() {
                 (linger, quiet) = (self.enter_new_page(start).await, Quiet::FromNow);
             }
-            let Some(frames) = self.calm(linger.as_ref(), quiet, start).await else { break };
+            let lease = linger.as_ref().and_then(|linger| linger.lease.as_deref());
+            let Some(calmed) = unless_revoked(lease, self.calm(linger.as_ref(), quiet, start)).await else {
+                self.told.push(REVOKED.into());
+                return Ok(None);
+            };
+            let Some(frames) = calmed else { break };
             match tracker.follow(&frames, self.job.deadline).await {
                 Err(_) if self.activity.seen().is_closed => break,
                 Ok(load) if load.describe().is_none() => self.activity.give_up_on_load(),
@@ -75,7 +83,8 @@ impl Settling<'_> {
         let mut end = start + PATIENCE_MS;
         loop {
             let Sequel { has_sent_request, notices, aftermath } = self.rest(linger, quiet, end).await;
-            let opened = actions::open_new_tabs(self.job, self.tab, &aftermath).await;
+            let lease = linger.and_then(|linger| linger.lease.clone());
+            let opened = actions::open_new_tabs(self.job, lease, self.tab, &aftermath).await;
             self.told.extend(notices.into_iter().chain(opened).map(|notice| notice.message));
             if !aftermath.leaving.is_empty() {
                 return Some(aftermath.leaving);

@@ -4,9 +4,10 @@ mod documents;
 pub mod records;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use dombridge_authority::audit::Log;
-use dombridge_authority::{Authority, Pass, Rule};
+use dombridge_authority::{Authority, Pass, Place, Rule};
 use dombridge_messages::view::{HostStatus, Unread};
 use dombridge_protocol::Error;
 use futures_channel::{mpsc, oneshot};
@@ -21,6 +22,8 @@ pub struct State {
     pub authority: Authority,
     pub host: Host,
     pub jobs: BTreeMap<u64, RunningJob>,
+    /// Those that have not been revoked.
+    pub leases: BTreeMap<u64, Basis>,
     pub documents: Documents,
     pub injections: BTreeMap<Target, Injection>,
     pub trackers: Trackers,
@@ -65,9 +68,16 @@ pub struct Inspectors {
     pub rules: Vec<Rule>,
 }
 
+/// The access that a lease rests on.
+pub struct Basis {
+    pub client: String,
+    pub pass: Rc<Pass>,
+    pub place: Place,
+}
+
 pub struct RunningJob {
     pub client: String,
-    pub pass: Option<Pass>,
+    pub pass: Option<Rc<Pass>>,
     pub stop: Option<oneshot::Sender<Error>>,
 }
 

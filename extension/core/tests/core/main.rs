@@ -12,6 +12,7 @@ mod host;
 mod inspection;
 mod leaving;
 mod loads;
+mod popups;
 mod revocation;
 mod soak;
 mod tokens;

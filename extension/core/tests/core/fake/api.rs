@@ -175,6 +175,10 @@ impl Browser for FakeBrowser {
         })
     }
 
+    fn unlink_popup(&self, tab: i32) {
+        self.firefox.borrow_mut().unlinked.push(tab);
+    }
+
     fn navigate(&self, tab: i32, url: &str) -> Answer<()> {
         let url = url.to_owned();
         self.firefox.borrow_mut().asked.push(url.clone());

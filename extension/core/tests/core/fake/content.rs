@@ -2,6 +2,7 @@
 //!
 //! - `a=URL` is a link, and `tab=URL` one that opens a new tab;
 //! - `fetch=POST 700 URL` sends a request that takes 700 ms, and then goes to the address, if there is one;
+//! - `timer=URL` asks for a new tab after 400 ms, which only an order that lingers can hear;
 //! - `late…` is not there until a later task, and `h1[` is not valid;
 //! - `framed` is looked for in the frames, and matches in the first if that can be read;
 //! - `wait_for` ends only in the document whose address it names;
@@ -28,6 +29,8 @@ pub struct Script {
     refs: Vec<u64>,
     next_ref: u64,
     has_sent_request: bool,
+    /// The order that waits for a `timer=`, and its address.
+    pub timer: Option<(u32, String)>,
     running: BTreeMap<u32, Order>,
     /// For each order that is reading frames, the outline so far and the frames left.
     outlines: BTreeMap<u32, (String, Vec<i64>)>,
@@ -99,6 +102,12 @@ impl Firefox {
         let Some(script) = self.script(port) else { return };
         match message {
             ToDocument::Order(order) => self.start(port, *order),
+            ToDocument::Rest { id, .. } if script.timer.is_some() => self.after(400.0, move |firefox| {
+                if let Some((_, url)) = firefox.script(port).and_then(|script| script.timer.take()) {
+                    let aftermath = Aftermath { new_tabs: vec![url], ..Aftermath::default() };
+                    firefox.report(port, id, Ok(Value::Bool(false).into()), aftermath);
+                }
+            }),
             ToDocument::Rest { id, quiet, .. } => {
                 let wait = if quiet == Quiet::FromNow { Quiet::MILLISECONDS } else { 0.0 };
                 let has_sent_request = Value::from(std::mem::take(&mut script.has_sent_request));
@@ -109,6 +118,7 @@ impl Firefox {
                 });
             }
             ToDocument::Cancel { id } => {
+                script.timer.take_if(|(order, _)| *order == id);
                 if script.running.remove(&id).is_some() {
                     self.send(port, &ToBackground::Report { id, report: Report::Cancelled });
                 }
@@ -209,6 +219,7 @@ impl Firefox {
                     script.widgets.insert(order.client.clone());
                 }
                 script.has_sent_request |= subject.starts_with("fetch=");
+                script.timer = subject.strip_prefix("timer=").map(|url| (id, url.to_owned()));
                 self.record(target, tool, &subject);
                 if tool == "reset" && self.may_leave(target.tab) {
                     self.load(target, &url);

@@ -58,6 +58,8 @@ pub struct Firefox {
     pub acts: Vec<Act>,
     /// The subject of each act that was asked of Firefox or a page, whether or not that has come to it yet.
     pub asked: Vec<String>,
+    /// The popups that have been cut off from their openers.
+    pub unlinked: Vec<i32>,
     pub reach: Reach,
     pub injections: usize,
     pub host: Option<PortId>,
