@@ -37,6 +37,17 @@ export default function ({ open, openBehind, site }) {
     assert.equal(await tab.state("plain.files.length"), 0);
   });
 
+  test("files reach the transparent input that lies over a button, but not one of a dialog", async () => {
+    const over = 'type="file" style="position:absolute;inset:0;width:100%;height:100%;opacity:0"';
+    const tab = await openBehind(`<p style="height:3000px"></p>
+      <div style="position:relative"><button id="own">Choose</button><input id="mine" ${over}></div>
+      <div style="position:relative"><button id="behind">Other</button>
+      <div role="dialog" style="position:absolute;inset:0"><input id="foreign" ${over}></div></div>`);
+    await tab.succeed("upload", { selector: "#own", files: [NOTE] });
+    assert.match((await tab.call("upload", { selector: "#behind", files: [IMAGE] })).message, /is covered/);
+    assert.deepEqual(await tab.state("[mine.files[0].name, foreign.files.length]"), [NOTE.name, 0]);
+  });
+
   test("a picker is noticed, also late, and a large file fits", async () => {
     const tab = await open(PAGE);
     for (const selector of ["#opens", "#makes"]) await tab.succeed("click", { selector }, ["file_picker"]);

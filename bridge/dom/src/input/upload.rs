@@ -11,9 +11,9 @@ use super::click::Clicks;
 use super::defaults::drag_and_drop::DragAndDrop;
 use super::defaults::{activation, editing};
 use super::events::Listener;
-use super::files;
 use super::ready::{self, ANYWHERE, Aim};
 use super::stand_ins::Pickers;
+use super::{files, scroll};
 use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::node::native::Native;
@@ -43,7 +43,8 @@ impl Receiver {
     pub async fn ready(cx: &Context<'_>, selector: &Locator) -> Result<Self> {
         let input = ready::when(cx, selector, Gesture::Point, |element| {
             let is_shown = visible::is_rendered(&element) && ready::has_box(&element);
-            let input = input_of(&element).or_else(|| only_input_in(&element).filter(|_| !is_shown));
+            let input = input_of(&element)
+                .or_else(|| if is_shown { input_over(cx, &element) } else { only_input_in(&element) });
             input.map(|input| ready::enabled(&input).map(|()| input)).transpose()
         });
         if let Some(input) = input.await? {
@@ -87,6 +88,16 @@ impl Receiver {
 
 fn input_of(element: &Element) -> Option<Element> {
     Some(activation::control(element)).filter(|control| tree::is(control, FILE_INPUT))
+}
+
+/// A page styles its file input by laying it, transparent, over a button beside it.
+fn input_over(cx: &Context, element: &Element) -> Option<Element> {
+    ready::aim_at(cx, element, ANYWHERE).err()?;
+    scroll::reveal(element, "center");
+    let (x, y) = ready::point_of(element, ANYWHERE);
+    let cover = tree::element_at(&element.dom_owner_document()?, x, y)?;
+    let wrapper = tree::lineage(&cover).nth(1)?;
+    input_of(&cover).filter(|_| wrapper.dom_contains(Some(element)))
 }
 
 fn only_input_in(element: &Element) -> Option<Element> {
