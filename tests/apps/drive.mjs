@@ -51,7 +51,7 @@ export async function application(site, name, html = "") {
     outdir: "unused",
     jsx: "automatic",
     loader: { ".png": "dataurl", ".ttf": "dataurl" },
-    define: { "process.env.NODE_ENV": '"production"' },
+    define: { "process.env.NODE_ENV": '"production"', global: "window" },
   });
   const [script, style] = outputFiles.map(({ text }) => text);
   const address = site.route(`/${name}.bundle.js`, (_, response) =>

@@ -28,6 +28,42 @@ export default function ({ openBehind, site }) {
     assert.deepEqual([code ?? notices, await tab.state("textOf('locked')")], ["not_actionable", "old = 1"]);
   });
 
+  test("Draft.js holds the paragraphs that were typed, and follows the keys", async () => {
+    const tab = await openBehind(await application(site(), "draft.jsx"));
+    const editor = "[contenteditable]";
+    const holds = async (text) =>
+      assert.equal(await tab.state("draft.getPlainText('|')"), text.replaceAll("\n", "|"));
+    for (const [text, clear, expected = text] of [
+      ["er", false, "Older"],
+      ["Alpha one.\nBeta two.\n\nGamma three.", true],
+      [" Tail.\nEnd", false, "Alpha one.\nBeta two.\n\nGamma three. Tail.\nEnd"],
+      ["Only line.", true],
+      ["", false, "Only line."],
+      ["", true],
+      ["\nOne\nTwo", true],
+    ]) {
+      await tab.type(editor, text, { clear });
+      await holds(expected);
+    }
+    await tab.click(editor);
+    await tab.press("Control+a", "Backspace");
+    await holds("");
+    await tab.type(editor, "First", { clear: false });
+    await tab.press("Enter");
+    await tab.type(editor, "Second ", { clear: false });
+    await tab.press("Control+b");
+    await tab.type(editor, "bold", { clear: false });
+    await holds("First\nSecond bold");
+    assert.deepEqual(
+      await tab.state("[6, 7].map((at) => draft.getLastBlock().getInlineStyleAt(at).has('BOLD'))"),
+      [false, true],
+    );
+    await tab.press("Enter", "a", " ", "b", "c", "Backspace");
+    await holds("First\nSecond bold\na b");
+    await tab.press("Control+a", "x", "y");
+    await holds("xy");
+  });
+
   test("a textarea that indents by itself holds what was typed", async () => {
     const tab = await openBehind(`<textarea id="code" oninput="
       if (value.endsWith('\\n')) value += /^ */.exec(value.split('\\n').at(-2))[0]"></textarea>`);

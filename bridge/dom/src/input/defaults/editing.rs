@@ -5,7 +5,7 @@ use wasm_bindgen::JsValue;
 use web_sys::{Element, Node, Selection};
 
 use crate::context::Context;
-use crate::input::{commit, events};
+use crate::input::{commit, events, transfer};
 use crate::node::native::Native;
 use crate::node::props::{Props, options};
 use crate::node::tree;
@@ -37,9 +37,22 @@ pub fn is_rich(element: &Element) -> bool {
     element.flag("isContentEditable") && !tree::is(element, "input,textarea,select,button")
 }
 
+/// Draft.js hears no `beforeinput`, and loses track of its content when the browser adds or removes a node.
+/// It takes text from a paste, and deletes on a key.
+pub fn is_draft(host: &Element) -> bool {
+    tree::is(host, ".public-DraftEditor-content")
+}
+
 /// Carries out the edit at the caret of the focused element, unless the page takes it over.
 pub async fn apply(cx: &mut Context<'_>, focused: &Element, edit: Edit<'_>) {
+    // Only for an extension does a command send `beforeinput` itself. Some editors hear nothing else.
+    let announces_itself = focused.flag("wrappedJSObject");
+    // With `beforeinput` comes `textInput`, which Draft.js takes for one line of typed text.
+    let needs_paste = |text: &str| is_draft(focused) && (!announces_itself || text.contains('\n'));
     let (command, input_type, data) = match edit {
+        Edit::Insert(text) if needs_paste(text) && transfer::offer_as_paste(focused, text) => {
+            return cx.let_page_react().await;
+        }
         Edit::Insert(text) => ("insertText", "insertText", Some(text)),
         Edit::NewLine => ("insertLineBreak", "insertLineBreak", None),
         Edit::NewParagraph => ("insertParagraph", "insertParagraph", None),
@@ -49,8 +62,6 @@ pub async fn apply(cx: &mut Context<'_>, focused: &Element, edit: Edit<'_>) {
         Edit::Redo => ("redo", "historyRedo", None),
     };
     let data = data.map_or(JsValue::NULL, Into::into);
-    // Only for an extension does a command send `beforeinput` itself. Some editors hear nothing else.
-    let announces_itself = focused.flag("wrappedJSObject");
     let init = options(&[("inputType", input_type.into()), ("data", data.clone())]);
     let proceeds = announces_itself || events::fire(focused, "InputEvent", "beforeinput", &init);
     // A command goes to whatever has the focus, which a listener may have moved.

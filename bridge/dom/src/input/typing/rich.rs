@@ -1,5 +1,6 @@
 //! Typing into editable content, which an editor library may be in charge of.
 
+use keyboard_types::Modifiers;
 use web_sys::Element;
 
 use crate::context::Context;
@@ -15,7 +16,15 @@ use crate::node::text::collapsed;
 pub async fn write(cx: &mut Context<'_>, host: &Element, part: &Element, text: &str, clear: bool) {
     let (before, place) = (words(part), Place::of(host));
     select(cx, host, part, clear).await;
-    insert(cx, host, text, clear).await;
+    if !editing::is_draft(host) {
+        insert(cx, host, text, clear).await;
+    } else if !text.is_empty() {
+        editing::apply(cx, host, Edit::Insert(text)).await;
+    } else if clear {
+        cx.send(host, "KeyboardEvent", "keydown", &Chord::named("Backspace", Modifiers::empty()).init(false))
+            .await;
+    }
+    clock::next_task().await;
 
     let Some(now) = &place.occupant(cx) else { return };
     let (host, part) = (now, if part == host { now } else { part });
@@ -76,5 +85,4 @@ async fn insert(cx: &mut Context<'_>, host: &Element, text: &str, clear: bool) {
         }
     }
     cx.send(host, "KeyboardEvent", "keyup", &key).await;
-    clock::next_task().await;
 }
