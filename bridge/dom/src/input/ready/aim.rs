@@ -101,8 +101,13 @@ pub fn at(cx: &Context, element: &Element, offset: Offset) -> Result<Aim> {
 /// The box around an area of an image map.
 fn box_on(image: &Element, area: &Element) -> Option<DomRect> {
     let whole = image.dom_get_bounding_client_rect();
-    let coords: Vec<f64> =
-        area.string("coords").split([',', ' ', ';']).filter_map(|it| it.parse().ok()).collect();
+    // Rust's own parser of floats would add a table of 10 kB to the download.
+    let coords: Vec<f64> = area
+        .string("coords")
+        .split([',', ' ', ';'])
+        .map(js_sys::parse_float)
+        .filter(|number| !number.is_nan())
+        .collect();
     let span = |axis: usize| match coords[..] {
         [x, y, radius] => ([x, y][axis] - radius, [x, y][axis] + radius),
         _ => coords
