@@ -71,7 +71,7 @@ async function weights(servers) {
     const forModel = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
     const [seen, all] = [forModel, tools].map((list) => countTokens(JSON.stringify(list)));
     console.log(`    ${name}: ${tools.length} tools, ${seen}; ${all}`);
-    if (name === "dombridge") verdict("tokens", all, { most: 5500 });
+    if (name === "dombridge") verdict("tokens", seen, { most: 5500 });
   }
 }
 

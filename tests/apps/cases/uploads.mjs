@@ -43,6 +43,7 @@ export default function ({ open, openBehind, site }) {
       <div style="position:relative"><button id="own">Choose</button><input id="mine" ${over}></div>
       <div style="position:relative"><button id="behind">Other</button>
       <div role="dialog" style="position:absolute;inset:0"><input id="foreign" ${over}></div></div>`);
+    assert.match((await tab.call("click", { selector: "#own" })).message, /use upload/);
     await tab.succeed("upload", { selector: "#own", files: [NOTE] });
     assert.match((await tab.call("upload", { selector: "#behind", files: [IMAGE] })).message, /is covered/);
     assert.deepEqual(await tab.state("[mine.files[0].name, foreign.files.length]"), [NOTE.name, 0]);

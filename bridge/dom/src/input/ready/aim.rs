@@ -91,6 +91,9 @@ pub fn at(cx: &Context, element: &Element, offset: Offset) -> Result<Aim> {
         _ if tree::style(element, "pointer-events") == "none" => {
             ready::refuse("takes no pointer events; close any menu or dialog that is open, or pick another")
         }
+        Some(obstacle) if tree::is(&obstacle, "input[type=file]") => {
+            ready::refuse("is covered by a file input, which opens a picker; use upload to give it files")
+        }
         Some(obstacle) => {
             ready::refuse(&format!("is covered by {}; close or move that first", cx.describe(&obstacle)))
         }
