@@ -64,7 +64,8 @@ overMcp("clients", (world) => {
       ]);
       assert.ok(stdout, stderr);
       const written = { value: 1, notices: [] };
-      assert.deepEqual(JSON.parse(stdout), { tools: 40, written, refused: "invalid_selector", version });
+      const tools = world.tools.length;
+      assert.deepEqual(JSON.parse(stdout), { tools, written, refused: "invalid_selector", version });
       assert.equal(await shown(page, "h1"), over);
     });
   }

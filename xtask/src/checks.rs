@@ -94,7 +94,8 @@ pub fn test(full: bool, files: &[String]) -> Result<()> {
         files.iter().map(PathBuf::from).collect()
     };
     let only = std::env::var("ONLY").map(|pattern| format!("--test-name-pattern={pattern}"));
-    run(node.args(["--test", "--test-reporter=spec", "--test-concurrency=2"]).args(only).args(files))
+    // A file spends much of its time waiting, so three keep two cores busy.
+    run(node.args(["--test", "--test-reporter=spec", "--test-concurrency=3"]).args(only).args(files))
 }
 
 /// Tests skip what needs a missing program, except in CI.
