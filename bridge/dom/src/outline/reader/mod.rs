@@ -18,7 +18,7 @@ use self::judge::Judge;
 pub use self::judge::{Inherited, Verdict};
 pub use self::states::{States, option_label};
 use super::model::Line;
-use crate::guard::secrets;
+use crate::guard::{ownership, secrets};
 use crate::node::native::Native;
 use crate::node::props::{Props, items};
 use crate::node::text::{collapsed, shortened};
@@ -66,6 +66,8 @@ impl Reader {
     pub fn new(document: &Document, root: &Element, include_links: bool) -> Self {
         let is_page = document.dom_document_element().as_ref() == Some(root);
         let mut starts = if is_page { cover::layer(document) } else { Vec::new() };
+        // A walk skips a prompt at its host, and a layer may start inside that.
+        starts.retain(|start| !ownership::is_shielded(start));
         starts.extend(visible::is_shown(root).then(|| root.clone()));
         let judge = Judge::new(tree::focused(document), document.url().ok().filter(|_| include_links));
         Self {
