@@ -1,6 +1,6 @@
 //! Builds what runs in a browser: Rust to wasm, wasm to bindings, and those into bundles under `build/`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -40,11 +40,28 @@ impl Part {
 
 pub fn build(parts: &[Part], profile: Profile) -> Result<()> {
     tools::node_modules()?;
-    let crates: BTreeSet<_> = parts.iter().flat_map(|part| part.crates()).collect();
-    let profile_name = if profile == Profile::Release { "wasm-release" } else { "wasm-dev" };
+    let mut by_profile: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for &name in parts.iter().flat_map(|part| part.crates()) {
+        by_profile.entry(cargo_profile(name, profile)).or_default().insert(name);
+    }
+    by_profile.iter().try_for_each(|(profile_name, crates)| compile(crates, profile_name, profile))?;
+    step("Bundling");
+    let flag = (profile == Profile::Release).then_some("--release");
+    parts.iter().try_for_each(|part| run(Command::new("node").arg(part.bundler()).args(flag)))?;
+    if parts.contains(&Part::Extension) { crate::archive::xpi(profile) } else { Ok(()) }
+}
+
+fn cargo_profile(name: &str, profile: Profile) -> &'static str {
+    match profile {
+        Profile::Dev => "wasm-dev",
+        Profile::Release if Part::Web.crates().contains(&name) => "wasm-release",
+        Profile::Release => "wasm-extension",
+    }
+}
+
+fn compile(crates: &BTreeSet<&str>, profile_name: &str, profile: Profile) -> Result<()> {
     // A folder of its own, because this cargo may be another version than the one that builds the rest.
     let target = target_dir().join("wasm");
-
     let mut cargo = tools::wasm_cargo()?;
     if profile == Profile::Release {
         // Panic messages name source files. Without this machine's folders, the XPI is reproducible.
@@ -55,17 +72,8 @@ pub fn build(parts: &[Part], profile: Profile) -> Result<()> {
     run(cargo.args(crates.iter().map(|name| format!("--package=dombridge-{name}"))))?;
 
     fs::create_dir_all(BINDINGS)?;
-    for name in crates {
-        bind(
-            name,
-            &target.join(WASM_TARGET).join(profile_name).join(format!("dombridge_{name}.wasm")),
-            profile,
-        )?;
-    }
-    step("Bundling");
-    let flag = (profile == Profile::Release).then_some("--release");
-    parts.iter().try_for_each(|part| run(Command::new("node").arg(part.bundler()).args(flag)))?;
-    if parts.contains(&Part::Extension) { crate::archive::xpi(profile) } else { Ok(()) }
+    let built = target.join(WASM_TARGET).join(profile_name);
+    crates.iter().try_for_each(|name| bind(name, &built.join(format!("dombridge_{name}.wasm")), profile))
 }
 
 fn bind(name: &str, wasm: &Path, profile: Profile) -> Result<()> {
