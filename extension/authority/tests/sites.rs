@@ -28,6 +28,9 @@ fn an_exclusion_holds_however_it_is_typed() {
         ("HTTPS://corp.test/pay", "http://corp.test:8080/pay/2026", "https://corp.test/wiki/pay"),
         ("*.corp.test/admin", "https://corp.test/admin?user=1", "https://corp.test/"),
         ("*/admin", "https://wiki.corp.test:81/a/admin", "https://wiki.corp.test/a"),
+        ("data*", "https://data.corp.test:81/a", "https://corp.test/data"),
+        ("https://pay.corp.test?tab=1", "https://pay.corp.test/?tab=1", "https://corp.test/?tab=1"),
+        ("http://*", "http://corp.test/", "https://corp.test/"),
         ("corp.test:8080", "https://corp.test:8080/a", "https://corp.test/a"),
         ("corp.test:443", "https://corp.test/a", "https://corp.test:8080/a"),
     ] {
@@ -43,6 +46,7 @@ fn an_allowed_entry_reaches_no_further_than_it_says() {
         ("https://corp.test", "https://corp.test/", "https://corp.test.other.test/"),
         ("corp.test/docs/", "http://corp.test:81/docs/a", "https://other.test/corp.test/docs/"),
         ("localhost:3000", "http://localhost:3000/", "http://localhost:30001/"),
+        ("h*", "https://hr.test/", "https://corp.test/"),
         ("::1", "http://[::1]:81/", "http://localhost/"),
     ] {
         let tree = sites(allowed, "").tree();

@@ -87,7 +87,7 @@ fn conditions(entry: &str, list: List) -> Vec<Condition> {
         return vec![glob(entry.into())];
     }
     let (scheme, rest) = entry.split_at(entry.find("://").map_or(0, |start| start + "://".len()));
-    let (site, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    let (site, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
     let port = split_port(site).1;
     let is_web = ["http://", "https://"].iter().any(|web| scheme.eq_ignore_ascii_case(web));
     let scheme = match (scheme, port) {
@@ -95,7 +95,7 @@ fn conditions(entry: &str, list: List) -> Vec<Condition> {
         ("", ":80") => "http://",
         ("", ":443") => "https://",
         // Who pastes an address to leave it out does not mean to leave its twin under the other scheme in.
-        (_, "") if is_web && list == List::Except => "",
+        (_, "") if is_web && list == List::Except && site != EVERY_SITE => "",
         _ => scheme,
     };
     let host = Condition { predicate: Predicate::Host, value: site.into() };
@@ -105,6 +105,8 @@ fn conditions(entry: &str, list: List) -> Vec<Condition> {
     let path = path.trim_start_matches('/').trim_end_matches('*');
     let takes_any_port = scheme.is_empty() && port.is_empty() && site != EVERY_SITE;
     let ports = if takes_any_port { &["", ":*"][..] } else { &[""] };
+    // A glob would take the start of `data*` for that of a scheme.
+    let scheme = if scheme.is_empty() && site.find('*') > Some(0) { "*://" } else { scheme };
     let sites = [Some(site), site.strip_prefix("*.")].into_iter().flatten();
     sites
         .flat_map(|site| ports.iter().map(move |port| glob(format!("{scheme}{site}{port}/{path}*"))))
