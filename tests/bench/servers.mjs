@@ -9,7 +9,7 @@ import { family } from "./measure.mjs";
 const read = (selector) => ({ function: `() => document.querySelector("${selector}").textContent` });
 
 /** Calls a tool and gives its text, so that a failure is never timed as a success. */
-const speaking =
+export const speaking =
   (client) =>
   async (name, args = {}) => {
     const result = await client.callTool({ name, arguments: args }, undefined, { timeout: 600_000 });
@@ -25,7 +25,8 @@ async function startPeer(program, args) {
   const options = { command, args, cwd: home, env: { ...env, PATH, SE_OFFLINE: "true" }, stderr: "ignore" };
   const transport = new StdioClientTransport(options);
   const client = await connect({ transport });
-  return { client, pid: transport.pid, call: speaking(client), close: () => client.close().then(remove) };
+  const close = () => client.close().then(remove);
+  return { client, home, pid: transport.pid, call: speaking(client), close };
 }
 
 async function throughStdio(HOME) {
@@ -53,6 +54,7 @@ export async function dombridge(firstPage, { stdio = false } = {}) {
     read: (selector) => call("dom_read", { selector }),
     click: (selector) => call("browser_click", { selector }),
     type: (selector, text) => call("browser_type", { selector, text }),
+    batch: (steps, snapshot) => call("browser_do", { steps, snapshot }),
     snapshot: (args) => call("browser_snapshot", args),
   };
 }
@@ -78,13 +80,17 @@ export async function firefoxDevtools() {
   };
 }
 
-export async function playwright() {
-  const { call, ...server } = await startPeer("playwright-mcp", [
+export async function startPlaywright(args) {
+  return startPeer("playwright-mcp", [
     ...["--headless", "--isolated", "--no-sandbox", "--executable-path", process.env.CHROMIUM_BINARY],
     ...["--proxy-server", `http://127.0.0.1:${await startRefusingProxy()}`, "--proxy-bypass", "127.0.0.1"],
-    // By default it waits 500 ms after each action, which would flatter us.
-    ...["--timeout-settle", "0"],
+    ...args,
   ]);
+}
+
+export async function playwright() {
+  // By default it waits 500 ms after each action, which would flatter us.
+  const { call, ...server } = await startPlaywright(["--timeout-settle", "0"]);
   return {
     ...server,
     visit: (url) => call("browser_navigate", { url }),
