@@ -56,16 +56,43 @@ export default function ({ open, visit, site }) {
     }
   });
 
-  test("a chain of quick pages shows no value that is over a second old", async () => {
-    const tab = await open(`${"<p>A line of text</p>".repeat(60)}<input value=old>`);
-    let page = await tab.snapshot({ max_chars: 200 });
-    await tab.state('document.querySelector("input").value = "new"');
-    while (CUT.test(page)) {
-      // The age of the lines is the condition here.
-      await new Promise((resolve) => setTimeout(resolve, 250));
-      page = await tab.snapshot({ max_chars: 200, offset: Number(CUT.exec(page)[1]) });
+  test("the next page is read anew from near the cut, unless that place has gone", async () => {
+    const lines = Array.from({ length: 400 }, (_, n) => `<li><b>Line ${n}</b> of text<input value=old>`);
+    const list = `<ul>${lines.join("")}</ul>`;
+    const tab =
+      await open(`<p>Top</p><main><iframe srcdoc="<div>${list}</div>"></iframe></main><dialog>Ask</dialog>
+      <script>onload = () => (window.inner = frames[0].document).querySelector("div")
+        .attachShadow({ mode: "open" }).append(document.createElement("slot"))</script>`);
+    const part = (offset) => tab.snapshot({ max_chars: 4000, offset });
+    const numbers = (text) => [...text.matchAll(/Line (\d+)/g)].map(([, number]) => Number(number));
+    async function partsAround(change) {
+      const first = await part(0);
+      await tab.state(`{ ${change} }`);
+      await tab.succeed("read", { selector: "p" });
+      const offset = Number(CUT.exec(first)[1]);
+      return { first, offset, next: await part(offset) };
     }
-    assert.match(page, /value="new"/);
+
+    // Read from the top, the longer first line would push lines of the first part into the second.
+    const { first, next } = await partsAround(`document.querySelector("p").append(" more".repeat(100));
+      for (const field of inner.querySelectorAll("input")) field.value = "new"`);
+    const all = numbers(first + next);
+    assert.deepEqual(all, [...all.keys()]);
+    assert.ok(all.length > 100);
+    assert.doesNotMatch(next, /"old"/);
+    assert.match(await tab.snapshot({ changes: true }), /^\+ "Top more/m);
+
+    for (const change of [
+      'inner.querySelector("ul").innerHTML += ""',
+      'document.querySelector("dialog").showModal()',
+    ]) {
+      const { offset, next } = await partsAround(change);
+      assert.equal(next, await part(offset), change);
+    }
+    const { offset } = await partsAround("");
+    await part(0);
+    await tab.state('document.querySelector("main").hidden = true');
+    assert.equal((await tab.call("snapshot", { offset })).code, "invalid_argument");
   });
 
   test("the default size holds at most 12,000 tokens of any kind of text", async () => {

@@ -12,7 +12,7 @@ use web_sys::{Document, Element};
 pub use self::target::{frame_for, select};
 use crate::guard::ownership::CallerId;
 use crate::guard::scope::{Gesture, Guard};
-use crate::node::{state, tree};
+use crate::node::tree;
 use crate::outline::History;
 use crate::undo::Journal;
 
@@ -46,18 +46,12 @@ pub(crate) struct Context<'a> {
     pub permit: &'a Permit,
     pub document: Document,
     pub notices: Vec<Notice>,
-    /// Counts the calls of all callers in this document.
-    pub number: u64,
 }
 
 impl<'a> Context<'a> {
     pub fn new(caller: &'a Caller, permit: &'a Permit, tool: &Spec) -> Result<Self> {
         permit.cover(tool)?;
-        let number = state::with(|state| {
-            state.calls += 1;
-            state.calls
-        });
-        Ok(Self { caller, permit, document: tree::document()?, notices: Vec::new(), number })
+        Ok(Self { caller, permit, document: tree::document()?, notices: Vec::new() })
     }
 
     pub fn guard(&self) -> Guard<'_> {

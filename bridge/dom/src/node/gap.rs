@@ -9,7 +9,7 @@ pub enum Layout {
 }
 
 /// The edge of an inline box parts two words, but neither a word from its comma nor letters that are boxed singly.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Gap {
     is_open: bool,
     after_word: bool,

@@ -3,7 +3,7 @@
 pub mod clock;
 pub mod css;
 pub mod editor;
-mod gap;
+pub mod gap;
 mod look;
 pub mod marks;
 pub mod native;

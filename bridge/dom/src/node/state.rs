@@ -19,7 +19,6 @@ pub struct State {
     /// Documents and shadow roots that have the rule which contains a sandbox's paint.
     pub contained_roots: WeakSet,
     pub callers: u32,
-    pub calls: u64,
     /// What a snapshot says of the document's WebMCP tools.
     pub tools: Option<String>,
 }

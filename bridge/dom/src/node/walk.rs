@@ -41,10 +41,7 @@ struct Level {
 pub struct Walk {
     levels: Vec<Level>,
     sees_hidden: bool,
-    gap: Gap,
-    /// The shadow roots that it has entered.
-    shadow_roots: Vec<Node>,
-    has_met_a_frame: bool,
+    pub gap: Gap,
     known: Looks,
     /// `None` unless it keeps its answers for another walk.
     kept: Option<Looks>,
@@ -104,9 +101,21 @@ impl Walk {
         Self { sees_hidden: true, ..Self::of(root) }
     }
 
-    /// The shadow roots that it has entered so far. `None` once it has met a frame.
-    pub fn shadow_roots(&self) -> Option<&[Node]> {
-        (!self.has_met_a_frame).then_some(&self.shadow_roots)
+    /// Passes over what comes before this child of the element that was just entered. False if it has no such child.
+    pub fn skip_to(&mut self, child: &Node) -> bool {
+        match self.levels.last_mut().map(|level| &mut level.children) {
+            Some(Children::Siblings(Some(next))) if next.dom_parent_node() == child.dom_parent_node() => {
+                *next = child.clone();
+                true
+            }
+            Some(Children::Listed(nodes)) => {
+                while nodes.as_slice().first().is_some_and(|next| next != child) {
+                    nodes.next();
+                }
+                nodes.len() > 0
+            }
+            _ => false,
+        }
     }
 
     /// Leaves the element that was just entered without visiting its children.
@@ -143,9 +152,7 @@ impl Walk {
         let transparent =
             !self.sees_hidden && (in_transparent || look.is_transparent && !visible::may_fade_in(&element));
         let is_frame = matches!(tag, "iframe" | "frame");
-        self.has_met_a_frame |= is_frame;
-        let children =
-            if visible || !is_frame { children(&element, tag, &mut self.shadow_roots) } else { only(None) };
+        let children = if visible || !is_frame { children(&element, tag) } else { only(None) };
         self.gap.note_edge(layout, is_box);
         self.gap.note_script(tag);
         let is_box = is_box || tag == "sup";
@@ -219,7 +226,7 @@ const NEVER_DRAWN: &[&str] = &[
     "annotation",
 ];
 
-fn children(element: &Element, tag: &str, shadow_roots: &mut Vec<Node>) -> Children {
+fn children(element: &Element, tag: &str) -> Children {
     match tag {
         "input" | "textarea" | "select" | "canvas" | "video" | "audio" | "progress" | "meter" => only(None),
         "iframe" | "frame" => {
@@ -235,10 +242,7 @@ fn children(element: &Element, tag: &str, shadow_roots: &mut Vec<Node>) -> Child
         // These take no shadow root, and are frequent enough to make asking cost.
         "a" | "li" | "td" | "code" | "details" | "use" => own_children(element),
         _ => match tree::shadow_root(element) {
-            Some(root) => {
-                shadow_roots.push(root.clone());
-                Children::Siblings(root.dom_first_child())
-            }
+            Some(root) => Children::Siblings(root.dom_first_child()),
             None => own_children(element),
         },
     }

@@ -16,6 +16,7 @@ pub enum Kind {
     Editor,
 }
 
+#[derive(Clone)]
 struct Open {
     kind: Kind,
     /// Until something shows that it is worth a line.
@@ -24,7 +25,7 @@ struct Open {
     position: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Builder {
     /// The lines that have not been handed over.
     lines: Vec<Line>,
@@ -128,6 +129,17 @@ impl Builder {
         self.handed = self.handed.max(settled);
     }
 
+    /// How many lines are open.
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    /// All that it has been given so far will be within this many lines, whatever follows.
+    pub fn reach(&self) -> usize {
+        let unwritten = self.open.iter().filter(|open| open.unwritten.is_some()).count();
+        self.count() + usize::from(self.preface.is_some()) + unwritten + 1
+    }
+
     fn count(&self) -> usize {
         self.handed + self.lines.len()
     }
@@ -184,21 +196,25 @@ mod tests {
 
     /// `(` opens a grouping, `[` a container, `{` a named one, `<` a control and `e` an editor, and `)` closes any.
     /// `|` ends a cell and `.` a block. Anything else is text.
+    fn follow(builder: &mut Builder, sign: char) {
+        match sign {
+            '(' => builder.open(Line::note("listitem"), Kind::Grouping),
+            '[' => builder.open(Line::note("row"), Kind::Container),
+            '{' => builder.open(Line { name: "N".into(), ..Line::note("region") }, Kind::Container),
+            '<' => builder.open(Line { r#ref: Some(1), ..Line::note("button") }, Kind::Item),
+            'e' => builder.open(Line::note("textbox"), Kind::Editor),
+            ')' => builder.close(),
+            '|' => builder.end_cell(),
+            '.' => builder.end_run(),
+            '!' => builder.preface_the_rest(Line::note("covered")),
+            text => builder.text(&text.to_string(), false),
+        }
+    }
+
     fn build(script: &str, hands_over_early: bool) -> Outline {
         let (mut builder, mut outline) = (Builder::default(), Outline::default());
         for sign in script.chars() {
-            match sign {
-                '(' => builder.open(Line::note("listitem"), Kind::Grouping),
-                '[' => builder.open(Line::note("row"), Kind::Container),
-                '{' => builder.open(Line { name: "N".into(), ..Line::note("region") }, Kind::Container),
-                '<' => builder.open(Line { r#ref: Some(1), ..Line::note("button") }, Kind::Item),
-                'e' => builder.open(Line::note("textbox"), Kind::Editor),
-                ')' => builder.close(),
-                '|' => builder.end_cell(),
-                '.' => builder.end_run(),
-                '!' => builder.preface_the_rest(Line::note("covered")),
-                text => builder.text(&text.to_string(), false),
-            }
+            follow(&mut builder, sign);
             if hands_over_early {
                 builder.hand_over(&mut outline);
             }
@@ -240,6 +256,14 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_text_ends_up_beyond_the_reach(before in r"[(\[{<e)|.!Nx]{0,15}", after in r"[(\[{<e)|.Ny]{0,15}") {
+            let mut builder = Builder::default();
+            before.chars().for_each(|sign| follow(&mut builder, sign));
+            let text = build(&(before + &after), false).text().replace("textbox", "");
+            prop_assert!(text.lines().skip(builder.reach()).all(|line| !line.contains('x')), "{text}");
+        }
 
         #[test]
         fn what_is_handed_over_early_is_final(script in r"([(]|[(\[{<e]|[)]|[)|.Nx]){0,30}") {

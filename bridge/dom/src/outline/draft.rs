@@ -1,25 +1,24 @@
-//! An outline that is made only as far as it is needed, and can be taken further.
-
-use std::cell::RefCell;
-use std::rc::Rc;
+//! An outline that is made only as far as it is needed, and can be taken up again near a cut.
 
 use futures_util::future::LocalBoxFuture;
 use web_sys::{Document, Element, Node, Url};
 
 use super::builder::{Builder, Kind};
 use super::model::{COVERED, CUT, Line, Outline};
-use super::reader::{self, Event, Exit, Inherited, Reader, States, Verdict};
+use super::reader::{self, Event, Exit, Inherited, Place, Reader, States, Verdict};
 use crate::guard::secrets;
 use crate::node::native::Native;
 use crate::node::props::Props;
 use crate::node::text::shown_text;
 use crate::node::walk::Layout;
-use crate::node::{clock, refs, tree, visible};
+use crate::node::{refs, tree, visible};
 
 /// Of a select that is not itself what the snapshot is of.
 const MOST_OPTIONS: usize = 30;
 /// Where even a whole outline ends.
 const MOST_CHARS: usize = 2_000_000;
+/// Characters between two marks, which is about what the next part reads a second time.
+const MARK_SPACING: usize = 1000;
 
 /// What a caller may see of a frame of another origin.
 pub enum Frame {
@@ -33,19 +32,30 @@ pub enum Frame {
 /// Asks the side that can reach into a frame of another origin.
 pub type FrameReader<'a> = dyn Fn(Element) -> LocalBoxFuture<'a, Frame> + 'a;
 
+/// A draft as it was on entering an element.
+#[derive(Clone)]
+pub struct Mark {
+    place: Place,
+    builder: Builder,
+    /// How many lines were final, and the offset after them.
+    lines: usize,
+    offset: usize,
+}
+
 pub struct Draft {
     reader: Reader,
     builder: Builder,
     root: Element,
     most_options: usize,
-    /// The lines that are final. It grows as the draft is taken further.
-    pub outline: Rc<RefCell<Outline>>,
-    /// Those lines as text, and its length in characters.
+    /// The lines that are final.
+    pub outline: Outline,
+    /// Those from `first_line` on as text, and the offsets in the whole outline at which that starts and ends.
     pub text: String,
-    characters: usize,
+    first_line: usize,
+    pub start: usize,
+    end: usize,
     pub is_finished: bool,
-    /// When each stretch was read, and the text's length in bytes after it.
-    stretches: Vec<(f64, usize)>,
+    marks: Vec<Mark>,
 }
 
 impl Draft {
@@ -63,11 +73,13 @@ impl Draft {
             builder,
             root: root.clone(),
             most_options: MOST_OPTIONS,
-            outline: Rc::default(),
+            outline: Outline::default(),
             text: String::new(),
-            characters: 0,
+            first_line: 0,
+            start: 0,
+            end: 0,
             is_finished: false,
-            stretches: Vec::new(),
+            marks: Vec::new(),
         }
     }
 
@@ -75,29 +87,49 @@ impl Draft {
         Self { most_options: usize::MAX, ..self }
     }
 
-    /// Those that it has been read from. `None` if it has a frame in it, which can load another document.
-    pub fn shadow_roots(&self) -> Option<&[Node]> {
-        self.reader.shadow_roots()
+    /// Goes on from a mark of the draft that made `earlier`, and takes the lines before it from there. `None` if
+    /// the page has changed too much around the mark.
+    pub fn resumed(mut self, mark: &Mark, earlier: &mut Outline) -> Option<Self> {
+        self.reader.go_to(&mark.place).filter(|depth| *depth == mark.builder.depth())?;
+        earlier.lines.truncate(mark.lines);
+        Some(Self {
+            builder: mark.builder.clone(),
+            outline: std::mem::take(earlier),
+            first_line: mark.lines,
+            start: mark.offset,
+            end: mark.offset,
+            marks: vec![mark.clone()],
+            ..self
+        })
     }
 
-    /// When the text at this offset was read, or earlier: an offset counts UTF-16 units, which are fewer than bytes.
-    pub fn read_at(&self, offset: usize) -> Option<f64> {
-        self.stretches.iter().find(|(_, end)| *end > offset).map(|(time, _)| *time)
+    /// The last mark that holds nothing of what follows this offset, so that all of that will be read anew.
+    pub fn take_mark_before(&mut self, offset: usize) -> Option<Mark> {
+        let before = self.text.encode_utf16().take(offset - self.start);
+        let lines = self.first_line + before.filter(|unit| *unit == u16::from(b'\n')).count();
+        self.marks.drain(..).rfind(|mark| mark.builder.reach() <= lines)
     }
 
     pub async fn whole(mut self, frames: Option<&FrameReader<'_>>) -> Outline {
         self.read_past(MOST_CHARS, frames).await;
-        let mut outline = self.outline.take();
         if !self.is_finished {
-            outline.lines.push(Line::note(CUT));
+            self.outline.lines.push(Line::note(CUT));
         }
-        outline
+        self.outline
     }
 
-    /// Reads on until the text is longer than this, or the page ends.
-    pub async fn read_past(&mut self, characters: usize, frames: Option<&FrameReader<'_>>) {
-        while !self.is_finished && self.characters <= characters {
-            match self.reader.next() {
+    /// Reads on until the text goes beyond this offset, or the page ends.
+    pub async fn read_past(&mut self, offset: usize, frames: Option<&FrameReader<'_>>) {
+        while !self.is_finished && self.end <= offset.saturating_add(1) {
+            let event = self.reader.next();
+            let is_mark_due = self.end >= self.marks.last().map_or(0, |mark| mark.offset) + MARK_SPACING;
+            let place = match &event {
+                Some(Event::Enter { seen, .. }) if is_mark_due => {
+                    Some(self.reader.place(seen.element.clone()))
+                }
+                _ => None,
+            };
+            match event {
                 Some(Event::Enter { seen, verdict: Verdict::Line { line, kind, has_ref }, .. }) => {
                     let line = Line { r#ref: has_ref.then(|| refs::of(&seen.element).0), ..line };
                     if line.role == "iframe" && tree::is_foreign_frame(&seen.element) {
@@ -125,16 +157,23 @@ impl Draft {
                 None => self.finish(),
             }
             self.collect();
+            if let Some(place) = place {
+                let (builder, lines) = (self.builder.clone(), self.outline.lines.len());
+                self.marks.push(Mark { place, builder, lines, offset: self.end });
+            }
         }
-        self.stretches.push((clock::now(), self.text.len()));
     }
 
     fn collect(&mut self) {
-        let mut outline = self.outline.borrow_mut();
-        let (known, printed) = (outline.lines.len(), self.text.len());
-        self.builder.hand_over(&mut outline);
-        outline.lines[known..].iter().for_each(|line| line.append_to(&mut self.text, ""));
-        self.characters += self.text[printed..].chars().count();
+        let known = self.outline.lines.len();
+        self.builder.hand_over(&mut self.outline);
+        for line in &self.outline.lines[known..] {
+            // Each line counts with the break that follows it.
+            let from = self.text.len() + usize::from(!self.text.is_empty());
+            line.append_to(&mut self.text, "");
+            let printed = &self.text[from..];
+            self.end += 1 + if printed.is_ascii() { printed.len() } else { printed.encode_utf16().count() };
+        }
     }
 
     fn finish(&mut self) {

@@ -1,6 +1,5 @@
 //! One page of an outline, of what is found in it, or of its changes.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use dombridge_protocol::{Code, Result};
@@ -10,7 +9,7 @@ use super::access::FrameAccess;
 use super::changes::{Before, changes};
 use super::draft::{Draft, FrameReader};
 use super::find::find;
-use super::history::{Baseline, CutChanges, History, Sequel, Subject};
+use super::history::{Baseline, CutChanges, History, Subject};
 use super::paging::Window;
 
 pub struct View<'a> {
@@ -19,8 +18,6 @@ pub struct View<'a> {
     pub window: Window,
     pub include_links: bool,
     pub history: &'a History,
-    /// Counts the calls of all callers in this document.
-    pub call_number: u64,
 }
 
 /// Its text, and the offset of the next page if there is one.
@@ -40,18 +37,15 @@ impl View<'_> {
     }
 
     async fn of_outline(self, frames: Option<&FrameReader<'_>>) -> Result<Page> {
-        let Self { document, subject, window, include_links, history, call_number } = self;
-        let this = Sequel { call_number, root: subject.root.clone(), include_links, offset: window.offset };
-        let mut draft =
-            history.take_draft(&this).unwrap_or_else(|| Draft::new(document, &this.root, include_links));
+        let Self { window, include_links, history, .. } = self;
+        let resumed = history.resume(&self.subject, include_links, window.offset, &|| self.draft());
+        let mut draft = resumed.unwrap_or_else(|| self.draft());
         draft.read_past(window.end(), frames).await;
-        let (page, next) = window.page(&draft.text)?;
-        let (outline, is_whole) = (draft.outline.clone(), draft.is_finished);
-        history.keep_baseline(Baseline { subject, outline, is_whole, include_links });
-        if let Some(offset) = next {
-            // Any call in between may have changed the page.
-            history.keep_draft(document, Sequel { call_number: call_number + 1, offset, ..this }, draft);
-        }
+        let (page, next) = Window { offset: window.offset - draft.start, ..window }.page(&draft.text)?;
+        let next = next.map(|next| draft.start + next);
+        let cut = next.and_then(|next| Some((next, draft.take_mark_before(next)?)));
+        let (outline, is_whole) = (draft.outline, draft.is_finished);
+        history.keep_baseline(Baseline { subject: self.subject, outline, is_whole, include_links, cut });
         Ok((page, next))
     }
 
@@ -97,17 +91,19 @@ impl View<'_> {
             Some(text) => find(&whole, text),
             None => whole,
         };
-        let kept = Rc::new(RefCell::new(outline));
-        let baseline =
-            Baseline { subject: self.subject.clone(), outline: kept.clone(), is_whole: true, include_links };
-        let outline = kept.borrow();
-        let Some(earlier) = self.history.keep_baseline(baseline).filter(|_| only_changes) else {
-            return (outline.text(), access);
+        let text = match self.history.take_baseline(&self.subject).filter(|_| only_changes) {
+            Some(mut earlier) => {
+                access.redact(&mut earlier.outline);
+                let compares_links = include_links && earlier.include_links;
+                changes(
+                    &Before { outline: &earlier.outline, is_whole: earlier.is_whole, compares_links },
+                    &outline,
+                )
+            }
+            None => outline.text(),
         };
-        let compares_links = include_links && earlier.include_links;
-        access.redact(&mut earlier.outline.borrow_mut());
-        let before =
-            Before { outline: &earlier.outline.borrow(), is_whole: earlier.is_whole, compares_links };
-        (changes(&before, &outline), access)
+        let subject = self.subject.clone();
+        self.history.keep_baseline(Baseline { subject, outline, is_whole: true, include_links, cut: None });
+        (text, access)
     }
 }

@@ -79,8 +79,7 @@ async fn snapshot(
         return Ok(summary);
     }
     let (subject, history) = (Subject { root, find }, &cx.caller.history);
-    let view =
-        View { document: &cx.document, subject, window, include_links, history, call_number: cx.number };
+    let view = View { document: &cx.document, subject, window, include_links, history };
     let (page, next) = view.page(changes, frames).await?;
     let Some(next) = next else { return Ok(page.into()) };
     cx.notify(

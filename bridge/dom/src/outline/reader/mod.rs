@@ -12,19 +12,20 @@ mod role;
 mod states;
 mod twins;
 
-use web_sys::{Document, Element, Node};
+use web_sys::{Document, Element};
 
 use self::judge::Judge;
 pub use self::judge::{Inherited, Verdict};
 pub use self::states::{States, option_label};
 use super::model::{Line, State};
 use crate::guard::{ownership, secrets};
+use crate::node::gap::Gap;
 use crate::node::native::Native;
 use crate::node::props::{Props, items};
 use crate::node::state;
 use crate::node::text::{collapsed, shortened};
 use crate::node::walk::{Layout, Seen, Step, Walk};
-use crate::node::{tree, visible};
+use crate::node::{refs, tree, visible};
 
 /// `scope` is what holds inside the element, or for the text.
 pub enum Event {
@@ -51,6 +52,15 @@ pub enum Exit {
     Nothing,
     Cell,
     Line,
+}
+
+/// Just inside an element, where another reader can go on.
+#[derive(Clone)]
+pub struct Place {
+    element: Element,
+    gap: Gap,
+    starts: Vec<Element>,
+    started: usize,
 }
 
 pub struct Reader {
@@ -81,9 +91,43 @@ impl Reader {
         }
     }
 
-    /// The shadow roots that it has entered so far. `None` once it has met a frame.
-    pub fn shadow_roots(&self) -> Option<&[Node]> {
-        self.walk.shadow_roots()
+    /// `element` is the one that it has just entered.
+    pub fn place(&self, element: Element) -> Place {
+        Place { element, gap: self.walk.gap, starts: self.starts.clone(), started: self.started }
+    }
+
+    /// Goes straight down to the place, and judges anew only the elements around it. Says how many of those have a
+    /// line, or `None` if the place has gone, is hidden or lies under another modal layer.
+    pub fn go_to(&mut self, place: &Place) -> Option<usize> {
+        if place.starts != self.starts || !refs::is_in_page(&place.element) {
+            return None;
+        }
+        self.started = place.started - 1;
+        let start = self.begin()?;
+        let outer = |inner: &Element| {
+            (*inner != start).then(|| tree::parent(inner).or_else(|| tree::frame_around(inner)))?
+        };
+        let path = Vec::from_iter(std::iter::successors(Some(place.element.clone()), outer));
+        let mut lines = 0;
+        for element in path.iter().rev() {
+            match self.walk.skip_to(element).then(|| self.next())?? {
+                Event::Enter { seen, verdict, .. } if seen.element == *element => {
+                    lines += usize::from(matches!(verdict, Verdict::Line { .. }));
+                }
+                _ => return None,
+            }
+        }
+        self.walk.gap = place.gap;
+        Some(lines)
+    }
+
+    /// Turns to the next of its starts.
+    fn begin(&mut self) -> Option<Element> {
+        let start = self.starts.get(self.started)?.clone();
+        self.walk.go_on_at(&start);
+        self.scope = self.judge.begin(&start);
+        self.started += 1;
+        Some(start)
     }
 
     fn enter(&mut self, seen: Seen) -> Event {
@@ -124,10 +168,7 @@ impl Iterator for Reader {
                     });
                 }
                 None => {
-                    let start = self.starts.get(self.started)?;
-                    self.walk.go_on_at(start);
-                    self.scope = self.judge.begin(start);
-                    self.started += 1;
+                    self.begin()?;
                     if self.started > 1 && self.started == self.starts.len() {
                         return Some(Event::Covered);
                     }
