@@ -1,0 +1,2 @@
+const port = browser.runtime.connect();
+port.onMessage.addListener((message) => port.postMessage(message));
