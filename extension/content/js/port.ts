@@ -1,4 +1,5 @@
 import { on_connect, on_disconnect, on_message } from "#build/bindings/content.js";
+import "./microtasks.ts";
 
 let port: browser.runtime.Port | undefined;
 

@@ -1,11 +1,25 @@
 //! Events that belong to the window of their target, which may be a frame's.
 
-use js_sys::{Array, Function, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event};
 
-use crate::node::native::Native;
-use crate::node::props::{Props, assign};
+use crate::node::native::{self, Native};
+use crate::node::props::Props;
+
+#[wasm_bindgen(raw_module = "#bridge/dom/js/events.ts")]
+extern "C" {
+    /// Fails for a document that has lost its window.
+    #[wasm_bindgen(catch)]
+    fn dispatch(
+        target: &Element,
+        class: &JsValue,
+        kind: &str,
+        init: &JsValue,
+        bubbles: bool,
+        cancelable: bool,
+        composed: bool,
+    ) -> Result<bool, JsValue>;
+}
 
 /// False if a listener cancelled the event. The type decides how it travels, and `init` adds the rest.
 pub fn fire(target: &Element, class: &'static str, kind: &str, init: &JsValue) -> bool {
@@ -15,17 +29,8 @@ pub fn fire(target: &Element, class: &'static str, kind: &str, init: &JsValue) -
             kind,
             "input" | "change" | "focusin" | "focusout" | "pointercancel" | "dragleave" | "dragend"
         );
-    let view = JsValue::from(target.dom_owner_document()).prop("defaultView");
-    let fields = [
-        ("bubbles", (!stays).into()),
-        ("cancelable", (!only_informs).into()),
-        ("composed", (kind != "change").into()),
-        ("view", view.clone()),
-    ];
-    assign(init, &fields);
-    let event =
-        Reflect::construct(view.prop(class).unchecked_ref::<Function>(), &Array::of2(&kind.into(), init));
-    event.is_ok_and(|event| target.invoke("dispatchEvent", &[event]).is_truthy())
+    let (class, composed) = (native::name(class), kind != "change");
+    dispatch(target, &class, kind, init, !stays, !only_informs, composed).unwrap_or_default()
 }
 
 /// Listens until it is dropped. Unlike gloo's, it can be dropped after its frame has gone.

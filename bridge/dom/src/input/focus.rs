@@ -11,6 +11,7 @@ use super::events::{self, Listener};
 use crate::context::Context;
 use crate::guard::scope::Gesture;
 use crate::node::clock;
+use crate::node::native::Native;
 use crate::node::props::{Props, options};
 use crate::node::refs;
 use crate::node::tree;
@@ -54,7 +55,7 @@ impl Context<'_> {
 
     /// False in a background tab, and in a window that is not the active one.
     pub fn has_system_focus(&self) -> bool {
-        self.document.has_focus().unwrap_or(true)
+        self.document.dom_has_focus()
     }
 
     pub fn focused(&self) -> Option<Element> {

@@ -100,6 +100,7 @@ members! {
     dom_remove_attribute(name: &str) -> Result<(), JsValue> = removeAttribute, catch;
     dom_get_bounding_client_rect() -> DomRect = getBoundingClientRect;
     dom_get_client_rects() -> DomRectList = getClientRects;
+    dom_has_focus() -> bool = hasFocus;
     dom_append_child(child: &Node) -> Result<Node, JsValue> = appendChild, catch;
     dom_insert_before(child: &Node, next: Option<&Node>) -> Result<Node, JsValue> = insertBefore, catch;
     dom_remove_child(child: &Node) -> Result<Node, JsValue> = removeChild, catch;

@@ -21,8 +21,8 @@ extern "C" {
 }
 
 pub fn document() -> Result<Document> {
-    web_sys::window()
-        .and_then(|window| window.document())
+    // Unlike `web_sys::window`, this makes no test of the type, which is slow in a content script.
+    (js_sys::global().unchecked_ref::<web_sys::Window>().document())
         .ok_or_else(|| Code::Unavailable.error("there is no document here; call from a page"))
 }
 
