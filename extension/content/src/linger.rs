@@ -68,11 +68,11 @@ impl<'a> Linger<'a> {
             if quiet != Quiet::Needless || last_sign >= self.start {
                 last_sign = last_sign.max(signs.last_change);
             }
-            let is_at_rest = last_sign < self.start || now >= last_sign + Quiet::MILLISECONDS;
-            if is_at_rest || now >= until || is_leaving() {
+            let missing = last_sign + Quiet::MILLISECONDS - now;
+            if last_sign < self.start || missing <= 0.0 || now >= until || is_leaving() {
                 return;
             }
-            glue::pause(POLL_MS).await;
+            glue::pause(POLL_MS.min(missing)).await;
         }
     }
 }

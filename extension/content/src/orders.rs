@@ -1,7 +1,8 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::pin::pin;
+use std::rc::Rc;
 use std::task::Poll;
 
 use dombridge_dom::refs;
@@ -26,15 +27,18 @@ const ECHO_PATIENCE_MS: f64 = 200.0;
 thread_local!(static RUNNING: RefCell<BTreeMap<u32, AbortHandle>> = RefCell::default());
 
 pub fn start(order: Order) {
-    let id = order.id;
-    let (work, handle) = abortable(before(order.deadline, carry_out(order)));
+    let Order { id, relieves, .. } = order;
+    let has_reported = Rc::new(Cell::new(false));
+    let (work, handle) = abortable(before(order.deadline, carry_out(order, has_reported.clone())));
     RUNNING.with_borrow_mut(|running| running.insert(id, handle));
     spawn_local(async move {
-        if work.await.is_err() {
+        if work.await.is_err() && !has_reported.get() {
             port::send(&ToBackground::Report { id, report: Report::Cancelled });
         }
         RUNNING.with_borrow_mut(|running| running.remove(&id));
     });
+    // Second, so that the page is attended without a gap.
+    relieves.into_iter().for_each(cancel);
 }
 
 pub fn cancel(id: u32) {
@@ -71,9 +75,12 @@ async fn renewed(mut fresh_until: f64) -> f64 {
     fresh_until
 }
 
-async fn carry_out(order: Order) {
+async fn carry_out(order: Order, has_reported: Rc<Cell<bool>>) {
     let id = order.id;
-    let send = |report| port::send(&ToBackground::Report { id, report });
+    let send = |report| {
+        has_reported.set(true);
+        port::send(&ToBackground::Report { id, report });
+    };
     if let Some(stale) = staleness(&order, order.fresh_until) {
         return send(stale);
     }

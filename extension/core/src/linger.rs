@@ -17,6 +17,8 @@ pub struct Linger {
     pub port: PortId,
     pub order: u32,
     pub lease: Option<Rc<Lease>>,
+    /// The page will end the order without being told again.
+    pub is_relieved: bool,
 }
 
 /// What the page has done since the order's last report.
@@ -31,6 +33,12 @@ impl Linger {
     /// `None` once the document has gone.
     pub fn target(&self) -> Option<Target> {
         documents::sender(&self.core, self.port).map(|sender| sender.target)
+    }
+
+    /// For the next order in the document of `port`, which then ends this one and so spares two messages.
+    pub fn relieve(&mut self, port: PortId) -> Option<u32> {
+        self.is_relieved = self.port == port;
+        self.is_relieved.then_some(self.order)
     }
 
     /// Answers once the page is at rest, and at `until` if it is not. `None` if the document goes first.
@@ -48,6 +56,8 @@ impl Linger {
 impl Drop for Linger {
     fn drop(&mut self) {
         self.core.state(|state| state.documents.take_order(self.port, self.order));
-        self.core.post(self.port, &ToDocument::Cancel { id: self.order });
+        if !self.is_relieved {
+            self.core.post(self.port, &ToDocument::Cancel { id: self.order });
+        }
     }
 }

@@ -90,7 +90,7 @@ async fn reach(job: &Job, target: Target) -> Result<PortId> {
 async fn order(job: &Job, port: PortId, decision: Decision, task: Task, patience: f64) -> Option<Report> {
     let core = &job.core;
     let (sender, report) = oneshot::channel();
-    let order = core.state(|state| {
+    let mut order = core.state(|state| {
         let document = state.documents.open.get_mut(&port)?;
         document.last_order = document.last_order.wrapping_add(1);
         document.orders.retain(|_, waiting| !waiting.is_canceled());
@@ -107,14 +107,22 @@ async fn order(job: &Job, port: PortId, decision: Decision, task: Task, patience
             deadline: job.deadline,
             first_ref: document.first_ref,
             lingers: job.lingers,
+            relieves: None,
         })
     })?;
     let mut outstanding = Outstanding { job, port, id: order.id, report: Some(report) };
-    let linger =
-        job.lingers.then(|| Linger { core: core.clone(), port, order: order.id, lease: job.lease() });
+    let linger = job.lingers.then(|| Linger {
+        core: core.clone(),
+        port,
+        order: order.id,
+        lease: job.lease(),
+        is_relieved: false,
+    });
+    let mut earlier = job.linger.replace(linger);
+    order.relieves = earlier.as_mut().and_then(|earlier| earlier.relieve(port));
     core.post(port, &ToDocument::Order(Box::new(order)));
     // An earlier order leaves only now, so that the page's timers stay on time between the two.
-    job.linger.set(linger);
+    drop(earlier);
     let report = outstanding.report.as_mut()?.await;
     outstanding.report = None;
     report.ok()

@@ -54,6 +54,8 @@ pub struct Order {
     pub first_ref: u64,
     /// After its report it goes on watching the page, until it is cancelled.
     pub lingers: bool,
+    /// The order that has lingered until this one, and is cancelled with its start.
+    pub relieves: Option<u32>,
 }
 
 /// For how long a page must not have changed to be at rest. Its short timers must have run in any case.
@@ -141,7 +143,7 @@ pub enum Report {
     Stale {
         url: String,
     },
-    /// The order was given up before its end, and takes no further step.
+    /// The order was given up before its report, and takes no further step.
     Cancelled,
     /// Nothing was done: the keyboard focus is in this frame, which has another origin.
     Elsewhere {

@@ -16,7 +16,7 @@ use crate::lease::unless_revoked;
 use crate::linger::Linger;
 use crate::loads::LoadTracker;
 use activity::Activity;
-use settle::{REVOKED, Settling};
+use settle::{Next, REVOKED, Settling};
 
 /// Less than a single call gets, because a page that hangs has had its time at the step.
 const SNAPSHOT_PATIENCE_MS: f64 = 15_000.0;
@@ -42,7 +42,7 @@ pub async fn run(job: &Job, batch: Batch, perform: impl AsyncFn(&Job, Step) -> O
     let (mut lines, mut failure, count) = (Vec::new(), None, steps.len());
     for (number, step) in (1..).zip(steps) {
         let mut told = Vec::new();
-        let result = run.step(step, number == count, &mut told).await;
+        let result = run.step(step, Next::of(number == count, snapshot), &mut told).await;
         if !told.is_empty() {
             lines.push(format!("step {number}: {}", told.join("; ")));
         }
@@ -95,7 +95,7 @@ impl<P: AsyncFn(&Job, Step) -> Outcome> Run<'_, P> {
         Job::new(core, client.clone(), need, deadline.min(core.now() + patience))
     }
 
-    async fn step(&mut self, step: Step, is_last: bool, told: &mut Vec<String>) -> Result<()> {
+    async fn step(&mut self, step: Step, next: Next, told: &mut Vec<String>) -> Result<()> {
         let mut tries = 1..MAX_TRIES;
         let (Reply { value, notices }, done) = loop {
             self.let_page_go().await?;
@@ -112,7 +112,7 @@ impl<P: AsyncFn(&Job, Step) -> Outcome> Run<'_, P> {
         told.extend(self.worth_telling(&step, value)?);
         told.extend(notices.into_iter().map(|notice| notice.message));
         let Self { job, tab, activity, .. } = self;
-        let settling = Settling { job, tab: *tab, activity, is_last, told }.run(done.linger.take());
+        let settling = Settling { job, tab: *tab, activity, next, told }.run(done.linger.take());
         match unless_revoked(done.lease().as_deref(), settling).await {
             Some(linger) => self.linger = linger?,
             None => told.push(REVOKED.into()),

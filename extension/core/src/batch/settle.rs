@@ -2,6 +2,7 @@
 
 use dombridge_authority::Need;
 use dombridge_messages::document::{Quiet, Task};
+use dombridge_protocol::catalogue::batch::LastLook;
 use dombridge_protocol::catalogue::outline::TabSnapshot;
 use dombridge_protocol::{Result, Tool};
 
@@ -27,12 +28,31 @@ const REPORT_MARGIN_MS: f64 = 200.0;
 /// Pages can send each other in a circle.
 const MAX_LOADS: usize = 5;
 
+/// What comes after a step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Next {
+    Step,
+    /// It must show the page's last word, whereas a step or a later call waits for its own element.
+    Snapshot,
+    Answer,
+}
+
+impl Next {
+    pub fn of(is_last: bool, snapshot: LastLook) -> Self {
+        match snapshot {
+            _ if !is_last => Self::Step,
+            LastLook::None => Self::Answer,
+            _ => Self::Snapshot,
+        }
+    }
+}
+
 pub struct Settling<'a> {
     /// That of the whole batch.
     pub job: &'a Job,
     pub tab: i32,
     pub activity: &'a mut Activity,
-    pub is_last: bool,
+    pub next: Next,
     /// What the client should hear of.
     pub told: &'a mut Vec<String>,
 }
@@ -44,7 +64,7 @@ impl Settling<'_> {
         let start = core.now();
         for _ in 0..MAX_LOADS {
             let mut tracker = LoadTracker::new(core, self.tab).claiming();
-            let mut quiet = if self.is_last { Quiet::SinceChange } else { Quiet::Needless };
+            let mut quiet = if self.next == Next::Snapshot { Quiet::SinceChange } else { Quiet::Needless };
             if self.activity.take_arrival() {
                 (linger, quiet) = (self.enter_new_page(start).await, Quiet::FromNow);
             }
@@ -94,7 +114,7 @@ impl Settling<'_> {
                 core.until(end.min(core.now() + NEWS_PATIENCE_MS), news).await;
             }
             core.until(end, self.activity.wait_until(Seen::is_idle)).await;
-            if !self.is_last && self.activity.seen().is_writing() {
+            if self.next == Next::Step && self.activity.seen().is_writing() {
                 let written = self.activity.wait_until(|seen| !seen.is_writing());
                 if core.until(start + WRITE_PATIENCE_MS, written).await.is_some() {
                     end = core.now() + REST_BETWEEN_STEPS_MS;
@@ -108,7 +128,7 @@ impl Settling<'_> {
                 return Some(vec![0]);
             }
             if core.now() >= end {
-                if self.is_last && !seen.is_idle() {
+                if self.next != Next::Step && !seen.is_idle() {
                     self.told.push("a request is still under way".into());
                 }
                 return None;
@@ -128,7 +148,7 @@ impl Settling<'_> {
             }
             return Sequel::default();
         };
-        let until = if self.is_last { end } else { end.min(core.now() + REST_BETWEEN_STEPS_MS) };
+        let until = if self.next == Next::Step { end.min(core.now() + REST_BETWEEN_STEPS_MS) } else { end };
         let mut gone = Sequel::default();
         gone.aftermath.leaving.extend(target.is_top().then_some(0));
         let report = core.until(until.max(core.now()) + REPORT_MARGIN_MS, linger.rest(quiet, until)).await;

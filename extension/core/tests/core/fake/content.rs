@@ -103,7 +103,10 @@ impl Firefox {
         }
         let Some(script) = self.script(port) else { return };
         match message {
-            ToDocument::Order(order) => self.start(port, *order),
+            ToDocument::Order(order) => {
+                script.timer.take_if(|(earlier, _)| Some(*earlier) == order.relieves);
+                self.start(port, *order);
+            }
             ToDocument::Rest { id, .. } if script.timer.is_some() => self.after(400.0, move |firefox| {
                 if let Some((_, url)) = firefox.script(port).and_then(|script| script.timer.take()) {
                     let aftermath = Aftermath { new_tabs: vec![url], ..Aftermath::default() };
