@@ -17,14 +17,18 @@ const [display, visibility, opacity, cursor, overflow, contentVisibility, positi
 
 /** The fields of `Look`, in one text, because each crossing into wasm costs as much as a question. */
 export function look(element: Element): string {
-  const style = computedStyle(element);
-  const kind = display(style);
-  const flags =
-    (visibility(style) === "visible" ? "v" : "") +
-    (opacity(style) === "0" ? "t" : "") +
-    (cursor(style) === "pointer" ? "p" : "");
-  const box = kind === "inline" ? "\n" : `${boxFlags(style)}\n${overflow(style)}`;
-  return `${localName(element)}\n${kind}\n${flags}${box}\n${getAttributeNames(element)}`;
+  try {
+    const style = computedStyle(element);
+    const kind = display(style);
+    const flags =
+      (visibility(style) === "visible" ? "v" : "") +
+      (opacity(style) === "0" ? "t" : "") +
+      (cursor(style) === "pointer" ? "p" : "");
+    const box = kind === "inline" ? "\n" : `${boxFlags(style)}\n${overflow(style)}`;
+    return `${localName(element)}\n${kind}\n${flags}${box}\n${getAttributeNames(element)}`;
+  } catch {
+    return "";
+  }
 }
 
 function boxFlags(style: CSSStyleDeclaration): string {
@@ -35,10 +39,22 @@ function boxFlags(style: CSSStyleDeclaration): string {
   );
 }
 
+const propertyValue = shared("getPropertyValue", computedStyle(SAMPLE));
+const checkVisibility = shared("checkVisibility");
+
+export const styleOf = (element: Element, name: string) => propertyValue(computedStyle(element), name);
+
+export const hasBox = (element: Element) => Boolean(checkVisibility(element, { visibilityProperty: true }));
+
 /** A content script sees what the page has put on a node only without its wrapper. */
 export const unwrapped: (node: Subject) => Subject =
   Reflect.get(globalThis, "XPCNativeWrapper")?.unwrap ??
   ((node) => (node.wrappedJSObject as Subject) ?? node);
+
+export function recordKeys(node: Subject): PropertyKey[] | undefined {
+  const keys = Reflect.ownKeys(unwrapped(node));
+  return keys.length > 0 ? keys : undefined;
+}
 
 const namespace = shared("namespaceURI");
 const [onclick, onmousedown] = ["onclick", "onmousedown"].map((name) => shared(name));

@@ -3,8 +3,20 @@ use web_sys::Element;
 
 #[wasm_bindgen(raw_module = "#bridge/dom/js/looks.ts")]
 extern "C" {
-    #[wasm_bindgen(catch)]
-    fn look(element: &Element) -> Result<String, JsValue>;
+    /// Empty if the browser refuses, which is far cheaper to pass on than with `catch`.
+    fn look(element: &Element) -> String;
+
+    #[wasm_bindgen(catch, js_name = styleOf)]
+    fn style_of(element: &Element, property: &str) -> Result<String, JsValue>;
+
+    /// Whether it has a box and is not under `visibility: hidden`.
+    #[wasm_bindgen(catch, js_name = hasBox)]
+    pub fn has_box(element: &Element) -> Result<bool, JsValue>;
+}
+
+/// A computed value.
+pub fn style(element: &Element, property: &str) -> String {
+    style_of(element, property).unwrap_or_default()
 }
 
 /// What a walk needs to know of an element and its computed style.
@@ -27,7 +39,7 @@ pub struct Look<'a> {
 impl<'a> Look<'a> {
     /// As a text for [`Self::parse`].
     pub fn ask(element: &Element) -> Option<String> {
-        look(element).ok()
+        Some(look(element)).filter(|answer| !answer.is_empty())
     }
 
     pub fn parse(answer: &'a str) -> Option<Self> {

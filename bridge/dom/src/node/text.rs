@@ -8,6 +8,7 @@ use super::{state, tree};
 
 /// Appends text with its white space collapsed, as a page draws it.
 pub fn push_collapsed(line: &mut String, text: &str) {
+    line.reserve(text.len());
     for character in text.chars() {
         if !character.is_whitespace() {
             line.push(character);
@@ -26,6 +27,9 @@ pub fn collapsed(text: &str) -> String {
 
 /// In lower case, with every character at the byte where it was.
 pub fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let fold =
         |letter: char| letter.to_lowercase().next().filter(|lower| lower.len_utf8() == letter.len_utf8());
     text.chars().map(|letter| fold(letter).unwrap_or(letter)).collect()

@@ -2,17 +2,17 @@
 
 use web_sys::Element;
 
+use super::look::{has_box, style};
 use super::native::Native;
-use super::props::{Props, options};
-use super::tree::{closest_in_root, descendants, frame_around, is, lineage, parent, style};
+use super::props::Props;
+use super::tree::{closest_in_root, descendants, frame_around, is, lineage, parent};
 
 /// Whether the browser draws the element and the frames around it, at whatever size.
 pub fn is_rendered(element: &Element) -> bool {
     if is(element, "area") {
         return image_of(element).is_some();
     }
-    let has_box = element.invoke("checkVisibility", &[options(&[("visibilityProperty", true.into())])]);
-    let drawn = has_box.is_truthy()
+    let drawn = has_box(element).unwrap_or_default()
         || style(element, "display") == "contents"
             && parent(element).is_some_and(|outer| is_rendered(&outer));
     drawn && frame_around(element).is_none_or(|frame| is_rendered(&frame))

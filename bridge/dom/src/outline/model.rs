@@ -124,6 +124,10 @@ pub fn quoted(text: &str) -> String {
     let looks_like_ref = |rest: &str| matches!(rest.as_bytes(), [b'@', b'e', b'0'..=b'9', ..]);
     let mut quoted = String::with_capacity(text.len() + 2);
     quoted.push('"');
+    let plain =
+        text.bytes().take_while(|byte| matches!(byte, b' '..=b'~') && !b"\"\\@".contains(byte)).count();
+    let (plain, text) = text.split_at(plain);
+    quoted.push_str(plain);
     for (index, character) in text.char_indices() {
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),

@@ -14,6 +14,10 @@ const REACT_PRESSES: [&str; 4] = ["onClick", "onMouseDown", "onMouseUp", "onPoin
 extern "C" {
     #[wasm_bindgen(js_name = hasPressHandler)]
     fn has_press_handler(node: &JsValue) -> bool;
+
+    /// The keys of what the page has put on the node. Most nodes have none.
+    #[wasm_bindgen(js_name = recordKeys)]
+    fn record_keys(node: &JsValue) -> Option<Array>;
 }
 
 #[derive(Default)]
@@ -33,10 +37,9 @@ pub fn waits_for_press(seen: &Seen) -> bool {
 }
 
 pub fn of(node: &JsValue) -> Listeners {
-    let unwrapped = unwrapped(node);
     let mut found = Listeners::default();
-    for key in Reflect::own_keys(&unwrapped).unwrap_or_else(|_| Array::new()) {
-        let record = || Reflect::get(&unwrapped, &key).unwrap_or_default();
+    for key in record_keys(node).into_iter().flatten() {
+        let record = || Reflect::get(&unwrapped(node), &key).unwrap_or_default();
         match key.as_string().unwrap_or_else(|| key.unchecked_ref::<Object>().to_string().into()).as_str() {
             // React listens for everything at its roots and portals.
             name if name.starts_with("_reactListening") => return Listeners::default(),
