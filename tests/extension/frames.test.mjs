@@ -120,6 +120,30 @@ withUser("frames of other origins", (world) => {
     assert.deepEqual(numbers, [...lines.keys()]);
   });
 
+  test("many frames come in their order, also once the first of their origin has gone", async () => {
+    // The engine goes from frame to frame by a channel, which the page must not get to see.
+    const spy = `<script>BroadcastChannel = function () { document.body.append("seen") };
+      const tool = { name: "tool" + location.hash.slice(1), description: "A tool", execute() {} };
+      document.modelContext.registerTool(tool)</script>`;
+    const frame = (n) => {
+      const url = at(n % 5 === 4 ? UNLISTED : "a.localhost", `<button>Frame ${n}</button>${spy}`);
+      return `<iframe src="${url}#${n}" ${n === 6 ? "sandbox=allow-scripts" : ""}></iframe>`;
+    };
+    const frames = Array.from({ length: 10 }, (_, n) => frame(n));
+    const tab = await world.user.open(
+      world.site.page(`${frames.join("")}<template>${frame(10)}</template><button id=swap
+        onclick="document.querySelector('iframe').replaceWith(document.querySelector('template').content)">`),
+    );
+    const order = (outline) => outline.match(/(?<=Frame )\d+|withheld|seen/g).join(" ");
+    const outline = await snapshot(tab);
+    assert.equal(order(outline), "0 1 2 3 withheld 5 6 7 8 withheld");
+    assert.match(outline, /tools=1\n +button "Frame 8"/);
+    assert.equal(await tab.read('button "Frame 7"'), "Frame 7");
+    await grant(tab, ["INTERACT"]);
+    await tab.call("browser_click", { selector: "#swap" });
+    await until(async () => order(await snapshot(tab)) === "10 1 2 3 withheld 5 6 7 8 withheld");
+  });
+
   // Last, so that the busy frame slows no other test.
   test("a locator waits once for a frame that hangs, and does not act if it is cancelled meanwhile", async () => {
     const hanging = `<script>onmessage = () => {

@@ -18,13 +18,20 @@ export interface RegisteredTool extends Omit<Tool, "execute"> {
 
 export interface ModelContext extends EventTarget {
   registerTool(tool: Tool, options?: { signal?: AbortSignal; exposedTo?: string[] }): Promise<void>;
-  getTools(): Promise<RegisteredTool[]>;
+  getTools(options?: ListOptions): Promise<RegisteredTool[]>;
   /** Resolves to text, or to `null` if a form went on to load a page. */
   executeTool(tool: RegisteredTool, input?: object, options?: CallOptions): Promise<string | null>;
 }
 
 /** Ours: hears the result before it becomes text, in which `"1"` and `1` look alike. */
 export const ON_VALUE = Symbol.for("webmcp.onValue");
+
+/** Ours: leaves out the tools of the frames around and beside this one. */
+export const ONLY_WITHIN = Symbol.for("webmcp.onlyWithin");
+
+export interface ListOptions {
+  [ONLY_WITHIN]?: boolean;
+}
 
 export interface CallOptions {
   signal?: AbortSignal;

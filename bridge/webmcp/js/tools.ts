@@ -1,6 +1,6 @@
 // Lists and calls a page's tools, whoever implements WebMCP in it. Runs in the page's realm.
 // What comes back is the page's word: callers bound it.
-import { type CallOptions, documentContext, type Input, ON_VALUE } from "./draft.ts";
+import { type CallOptions, documentContext, type Input, type ListOptions, ON_VALUE } from "./draft.ts";
 import { submitsItself, toolForms } from "./forms.ts";
 
 export interface PageTool {
@@ -32,7 +32,7 @@ type Listed = Partial<Omit<PageTool, "inputSchema">> & {
 
 /** The members that some draft, browser or polyfill has. */
 interface Implementation extends Partial<EventTarget> {
-  getTools?(): Listed[] | Promise<Listed[]>;
+  getTools?(options?: ListOptions): Listed[] | Promise<Listed[]>;
   listTools?(): Listed[] | Promise<Listed[]>;
   executeTool?(tool: Listed | string, input: unknown, options: CallOptions): unknown;
   invokeTool?(name: string, input: Input): unknown;
@@ -42,11 +42,11 @@ interface Implementation extends Partial<EventTarget> {
 export const isInFrame = (tool?: { window?: Window }) => (tool?.window ?? window) !== window;
 
 /** By name. This document's tool wins over a frame's. */
-async function find(): Promise<Map<string, [Listed, Implementation]>> {
+async function find(options?: ListOptions): Promise<Map<string, [Listed, Implementation]>> {
   const found = new Map<string, [Listed, Implementation]>();
   const add = async (get: () => unknown) => {
     const context = get() as Implementation | undefined;
-    for (const tool of (await (context?.getTools ?? context?.listTools)?.call(context)) ?? [])
+    for (const tool of (await (context?.getTools ?? context?.listTools)?.call(context, options)) ?? [])
       if (context && (!found.has(tool.name) || (isInFrame(found.get(tool.name)?.[0]) && !isInFrame(tool))))
         found.set(tool.name, [tool, context]);
   };
@@ -63,8 +63,8 @@ export async function isTaken(name: string, inFramesToo: boolean): Promise<boole
 }
 
 /** With those of the tab's other frames of this origin, as the draft has it. */
-export async function listTools(): Promise<PageTool[]> {
-  return [...(await find()).values()].map(([{ name, description, inputSchema, annotations }]) => {
+export async function listTools(options?: ListOptions): Promise<PageTool[]> {
+  return [...(await find(options)).values()].map(([{ name, description, inputSchema, annotations }]) => {
     const schema = typeof inputSchema === "string" ? decode(inputSchema) : inputSchema;
     return {
       name: String(name),

@@ -1,6 +1,7 @@
 // Hands Firefox's events to the wasm, which holds all state and makes every decision.
 import init, { type Background, start } from "#build/bindings/background.js";
 import { watchLoads } from "./early.ts";
+import { forgetLender } from "./engine.ts";
 import { runErrand } from "./errands.ts";
 import { toJson } from "./json.ts";
 import { watchOpenerPolicies } from "./opener-policy.ts";
@@ -31,6 +32,7 @@ browser.runtime.onConnect.addListener((port) => {
   else if (tab) {
     const from = { tabId: tab.id, frameId, incognito: tab.incognito, documentId };
     emit({ DocumentConnected: { port: adopt(port), ...from } });
+    port.onDisconnect.addListener(() => forgetLender(port.sender ?? {}));
   }
 });
 

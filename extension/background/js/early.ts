@@ -15,6 +15,8 @@ const REGISTRATION_MS = 30_000;
 const PAGE_TYPE = /html|[/+](xml|json)\b|text\/plain|multipart|unknown/i;
 
 const registrations = new Set<Registration>();
+/** By tab, what stops its listener. */
+const hearings = new Map<number, () => void>();
 
 /**
  * Hold the document's request until this has ended. Firefox cannot register a script for one tab, so in any other
@@ -26,28 +28,42 @@ export async function runFirst(file: string, load: Request, world: World = "ISOL
   const id = crypto.randomUUID();
   const undo = () => {
     clearTimeout(timer);
-    stopListening();
     registrations.delete(registration);
+    hearResponses(tabId);
     return browser.scripting.unregisterContentScripts({ ids: [id] }).catch(() => {});
   };
   const timer = setTimeout(undo, REGISTRATION_MS);
   const registration = { tabId, frameId, url, requestId, file, undo };
-  const hear = async (response: browser.webRequest._OnHeadersReceivedDetails) => {
-    if (response.requestId === requestId && bringsNoPage(response)) await undo();
-    return {};
-  };
-  const filter = { tabId, urls: ["<all_urls>"], types: DOCUMENTS };
-  const stopListening = listen(browser.webRequest.onHeadersReceived, hear, filter, [
-    "blocking",
-    "responseHeaders",
-  ]);
   for (const earlier of inFrame(load)) if (earlier.file === file) earlier.undo();
   registrations.add(registration);
+  hearResponses(tabId);
   const matches = [`${protocol}//${hostname}${pathname}${search}`];
   const when = { runAt: "document_start", allFrames: frameId !== 0, persistAcrossSessions: false } as const;
   await browser.scripting
     .registerContentScripts([{ id, js: [file], matches, world, ...when }])
     .catch(console.warn);
+}
+
+/** One listener while the tab has registrations. With one for each, every frame's response would wait for all. */
+function hearResponses(tabId: number): void {
+  if (![...registrations].some((each) => each.tabId === tabId)) {
+    hearings.get(tabId)?.();
+    hearings.delete(tabId);
+  } else if (!hearings.has(tabId)) {
+    const filter = { tabId, urls: ["<all_urls>"], types: DOCUMENTS };
+    hearings.set(
+      tabId,
+      listen(browser.webRequest.onHeadersReceived, hear, filter, ["blocking", "responseHeaders"]),
+    );
+  }
+}
+
+async function hear(response: browser.webRequest._OnHeadersReceivedDetails) {
+  const vain = [...registrations].filter(
+    (each) => each.requestId === response.requestId && bringsNoPage(response),
+  );
+  await Promise.all(vain.map(({ undo }) => undo()));
+  return {};
 }
 
 /** Takes each script away as soon as its load has ended, with a document or without. */

@@ -1,9 +1,11 @@
 // What a content script needs of the extension's files. The background hands them over, so that no page can
 // load them. None of this concerns access.
 import type { World } from "./early.ts";
+import { supplyEngine } from "./engine.ts";
 
 export type Errand =
-  | { kind: "engine" | "editor" | "webmcp.js" | "webmcp.wasm" }
+  | { kind: "engine"; mayBorrow: boolean }
+  | { kind: "editor" | "webmcp.js" | "webmcp.wasm" }
   | { kind: "asset"; name: string }
   | { kind: "snapshot"; taken?: Blob }
   | { kind: "pause"; milliseconds: number };
@@ -13,14 +15,15 @@ let snapshot: Blob | undefined;
 
 const read = (name: string) => fetch(browser.runtime.getURL(`/${name}`));
 
-export async function runErrand(errand: Errand, { tab, frameId = 0 }: browser.runtime.MessageSender) {
+export async function runErrand(errand: Errand, sender: browser.runtime.MessageSender) {
+  const { tab, frameId = 0 } = sender;
   async function inject(file: string, world: World): Promise<void> {
     const target = { tabId: tab?.id ?? browser.tabs.TAB_ID_NONE, frameIds: [frameId] };
     await browser.scripting.executeScript({ target, files: [file], world, injectImmediately: true });
   }
   switch (errand.kind) {
     case "engine":
-      return (await read("content.wasm")).arrayBuffer();
+      return supplyEngine(sender, errand.mayBorrow);
     case "webmcp.wasm":
       return (await read(errand.kind)).arrayBuffer();
     case "asset":

@@ -1,17 +1,18 @@
 // Injected on first use. The background then calls `dombridgeJoin`, and again after the port has closed.
 import { setPlatform } from "#bridge/widget/js/platform.ts";
 import init from "#build/bindings/content.js";
-import { errand, extensionPlatform } from "./platform.ts";
+import { engine } from "./engine.ts";
+import { extensionPlatform } from "./platform.ts";
 import { connect } from "./port.ts";
 
 /** A page whose HTML never ends is still worth reading. */
 const PARSE_WAIT_MS = 3000;
 
-let engine: Promise<unknown> | undefined;
+let started: Promise<unknown> | undefined;
 
 async function start(): Promise<void> {
   setPlatform(extensionPlatform);
-  await init({ module_or_path: await errand<ArrayBuffer>({ kind: "engine" }) });
+  await init(await engine());
 }
 
 function parsed(): Promise<unknown> | undefined {
@@ -24,8 +25,8 @@ function parsed(): Promise<unknown> | undefined {
 
 // A second injection must not replace the first, which holds the refs and the widgets.
 globalThis.dombridgeJoin ??= async () => {
-  engine ??= start();
-  await engine;
+  started ??= start();
+  await started;
   await parsed();
   connect();
 };

@@ -1,5 +1,7 @@
 //! An outline that is made only as far as it is needed, and can be taken up again near a cut.
 
+use std::collections::VecDeque;
+
 use futures_util::future::LocalBoxFuture;
 use web_sys::{Document, Element, Node, Url};
 
@@ -19,6 +21,9 @@ const MOST_OPTIONS: usize = 30;
 const MOST_CHARS: usize = 2_000_000;
 /// Characters between two marks, which is about what the next part reads a second time.
 const MARK_SPACING: usize = 1000;
+/// Frames that follow each other within so many events are asked for together.
+const MOST_EVENTS_AHEAD: usize = 500;
+const MOST_FRAMES_AHEAD: usize = 15;
 
 /// What a caller may see of a frame of another origin.
 pub enum Frame {
@@ -29,8 +34,8 @@ pub enum Frame {
     },
 }
 
-/// Asks the side that can reach into a frame of another origin.
-pub type FrameReader<'a> = dyn Fn(Element) -> LocalBoxFuture<'a, Frame> + 'a;
+/// Asks the side that can reach into frames of other origins, and gives an answer for each.
+pub type FrameReader<'a> = dyn Fn(Vec<Element>) -> LocalBoxFuture<'a, Vec<Frame>> + 'a;
 
 /// A draft as it was on entering an element.
 #[derive(Clone)]
@@ -56,6 +61,10 @@ pub struct Draft {
     end: usize,
     pub is_finished: bool,
     marks: Vec<Mark>,
+    /// What the reader has passed in looking for more frames, and the answers of those.
+    events_ahead: VecDeque<Event>,
+    frames_ahead: Vec<(Element, Frame)>,
+    frames_read: usize,
 }
 
 impl Draft {
@@ -80,6 +89,9 @@ impl Draft {
             end: 0,
             is_finished: false,
             marks: Vec::new(),
+            events_ahead: VecDeque::new(),
+            frames_ahead: Vec::new(),
+            frames_read: 0,
         }
     }
 
@@ -121,10 +133,10 @@ impl Draft {
     /// Reads on until the text goes beyond this offset, or the page ends.
     pub async fn read_past(&mut self, offset: usize, frames: Option<&FrameReader<'_>>) {
         while !self.is_finished && self.end <= offset.saturating_add(1) {
-            let event = self.reader.next();
+            let event = self.events_ahead.pop_front().or_else(|| self.reader.next());
             let is_mark_due = self.end >= self.marks.last().map_or(0, |mark| mark.offset) + MARK_SPACING;
             let place = match &event {
-                Some(Event::Enter { seen, .. }) if is_mark_due => {
+                Some(Event::Enter { seen, .. }) if is_mark_due && self.events_ahead.is_empty() => {
                     Some(self.reader.place(seen.element.clone()))
                 }
                 _ => None,
@@ -132,7 +144,7 @@ impl Draft {
             match event {
                 Some(Event::Enter { seen, verdict: Verdict::Line { line, kind, has_ref }, .. }) => {
                     let line = Line { r#ref: has_ref.then(|| refs::of(&seen.element).0), ..line };
-                    if line.role == "iframe" && tree::is_foreign_frame(&seen.element) {
+                    if is_foreign(&line, &seen.element) {
                         self.open_foreign_frame(line, &seen.element, frames).await;
                     } else {
                         self.builder.open(line, kind);
@@ -203,12 +215,35 @@ impl Draft {
         }
     }
 
+    /// It asks ahead for no more frames than it has read already, since those may lie behind the cut.
+    async fn read_frame(&mut self, frame: &Element, read: &FrameReader<'_>) -> Option<Frame> {
+        if !self.frames_ahead.iter().any(|(known, _)| known == frame) {
+            let mut wanted = vec![frame.clone()];
+            while wanted.len() <= self.frames_read.min(MOST_FRAMES_AHEAD)
+                && self.events_ahead.len() < MOST_EVENTS_AHEAD
+                && let Some(event) = self.reader.next()
+            {
+                if let Event::Enter { seen, verdict: Verdict::Line { line, .. }, .. } = &event
+                    && is_foreign(line, &seen.element)
+                {
+                    wanted.push(seen.element.clone());
+                }
+                self.events_ahead.push_back(event);
+            }
+            let answers = read(wanted.clone()).await;
+            self.frames_ahead = wanted.into_iter().zip(answers).collect();
+        }
+        self.frames_read += 1;
+        let at = self.frames_ahead.iter().position(|(known, _)| known == frame)?;
+        Some(self.frames_ahead.swap_remove(at).1)
+    }
+
     async fn open_foreign_frame(&mut self, line: Line, frame: &Element, frames: Option<&FrameReader<'_>>) {
         let answer = match frames {
-            Some(read) => read(frame.clone()).await,
-            None => Frame::Withheld { origin: None },
+            Some(read) => self.read_frame(frame, read).await,
+            None => None,
         };
-        match answer {
+        match answer.unwrap_or(Frame::Withheld { origin: None }) {
             Frame::Outline(outline) => {
                 self.builder.open(line, Kind::Item);
                 outline.lines.into_iter().for_each(|line| self.builder.add(line));
@@ -222,6 +257,10 @@ impl Draft {
             }
         }
     }
+}
+
+pub fn is_foreign(line: &Line, element: &Element) -> bool {
+    line.role == "iframe" && tree::is_foreign_frame(element)
 }
 
 /// Firefox draws a feed, or other XML without a style, in a way that no script can see.

@@ -1,5 +1,5 @@
 // Answers questions about this document's tools, in text. It runs in the page's realm, so nothing relies on it.
-import type { Input } from "../draft.ts";
+import { type Input, ONLY_WITHIN } from "../draft.ts";
 import { seemsBare } from "../polyfill/context.ts";
 import { callTool, listTools, type Outcome } from "../tools.ts";
 
@@ -20,9 +20,11 @@ export async function answer(
   const question: Question = JSON.parse(json);
   if (question.ask === "call") return encode(await call(question.name, question.input, signal));
   const counted = (count: number) => `${count}${needsReload?.(count) ? " late" : ""}`;
-  const isLarge = () => document.getElementsByTagName("*").length > MOST_SEARCHED;
+  const isLarge = () => document.getElementsByTagName("*")[MOST_SEARCHED] !== undefined;
   if (question.ask === "count" && seemsBare() && isLarge()) return counted(0);
-  const tools = await listTools();
+  // A snapshot counts in every frame, so none of them may search all the others.
+  const isFramesCount = question.ask === "count" && window !== window.top;
+  const tools = await listTools(isFramesCount ? { [ONLY_WITHIN]: true } : undefined);
   if (question.ask === "count") return counted(tools.length);
   const lines = tools.map((tool) =>
     encode({ ...tool, description: tool.description.slice(0, DESCRIPTION_CHARS) }),

@@ -1,6 +1,6 @@
 // `document.modelContext`.
 import type * as Draft from "../draft.ts";
-import { documentContext, type Input, ON_VALUE, TOOL_NAME, unknownError } from "../draft.ts";
+import { documentContext, type Input, ON_VALUE, ONLY_WITHIN, TOOL_NAME, unknownError } from "../draft.ts";
 import { attribute, toolForms, watchToolForms } from "../forms.ts";
 import { schemaOf } from "./parameters.ts";
 import { NAVIGATED, submit } from "./submission.ts";
@@ -48,8 +48,8 @@ export class ModelContext extends EventTarget implements Draft.ModelContext {
     signal?.throwIfAborted();
   }
 
-  async getTools(): Promise<Draft.RegisteredTool[]> {
-    const tools = relatives().flatMap(([window, context]) =>
+  async getTools(options?: Draft.ListOptions): Promise<Draft.RegisteredTool[]> {
+    const tools = relatives(options?.[ONLY_WITHIN] ? window : undefined).flatMap(([window, context]) =>
       [...context[ENTRIES]().values()].map(({ record }) => ({ ...JSON.parse(record), origin, window })),
     );
     return tools.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
@@ -97,11 +97,11 @@ export class ModelContext extends EventTarget implements Draft.ModelContext {
   }
 }
 
-/** Whether the page uses this polyfill and has no tools, forms in shadow roots aside. It visits no element. */
+/** Whether the page uses this polyfill and has no tools within, forms in shadow roots aside. It visits no element. */
 export function seemsBare(): boolean {
   const ours = Reflect.get(document, OURS);
   const isInUse = ours && ours === documentContext();
-  return Boolean(isInUse) && relatives().every(([, context]) => context[IS_BARE]?.());
+  return Boolean(isInUse) && relatives(window).every(([, context]) => context[IS_BARE]?.());
 }
 
 function scriptedEntry(tool: Draft.Tool): [string, Entry] {

@@ -13,7 +13,7 @@ use web_sys::{Document, Element};
 use self::advice::Adviser;
 use self::index::Index;
 use self::matching::{Criterion, Fit, Matches, Miss};
-use super::draft::{Frame, FrameReader};
+use super::draft::{Frame, FrameReader, is_foreign};
 use super::model::{Line, Outline};
 use super::reader::{self, Event, Reader, Verdict};
 use crate::guard::secrets;
@@ -71,15 +71,15 @@ impl<'a> Search<'a> {
         let own = self.outcome.as_ref().ok().map(|found| found.is_exact);
         let (mut best, mut frames) = (own, Vec::new());
         let all = self.survey.index.entries.iter().zip(&self.survey.elements);
-        for (_, frame) in all.filter(|(entry, it)| {
-            own != Some(true) && entry.line.role == "iframe" && tree::is_foreign_frame(it)
-        }) {
-            let Frame::Outline(outline) = read(frame.clone()).await else { continue };
+        let foreign = all.filter(|(entry, it)| own != Some(true) && is_foreign(&entry.line, it));
+        let foreign = Vec::from_iter(foreign.map(|(_, frame)| frame.clone()));
+        for (answer, frame) in read(foreign.clone()).await.into_iter().zip(foreign) {
+            let Frame::Outline(outline) = answer else { continue };
             let exactness = exactness_in(outline, self.parts);
             if exactness > best {
                 (best, frames) = (exactness, Vec::new());
             }
-            frames.extend((exactness == best && best > own).then(|| frame.clone()));
+            frames.extend((exactness == best && best > own).then_some(frame));
         }
         if frames.len() > 1 {
             let (count, wanted) = (frames.len(), self.locator.excerpt());
