@@ -1,0 +1,57 @@
+// What it costs to read a page that is made of many frames of another site.
+import assert from "node:assert/strict";
+import { startFirefox } from "../support/mcp.mjs";
+import { startSite } from "../support/site.mjs";
+import { family, figure, megabytes, summarize, timed, verdict } from "./measure.mjs";
+
+const FRAMES = 200;
+const ROUNDS = 3;
+
+/** In a Firefox of its own, so that no memory which an earlier page has freed is used again. */
+async function sample(url) {
+  const firefox = await startFirefox({ urls: [new URL("/none", url).href] });
+  try {
+    const [{ id }] = (await firefox.call("browser_tabs")).tabs;
+    const call = (name, args) => firefox.call(name, { tab_id: id, ...args });
+    // The other processes shrink meanwhile, by what the load has left behind, which would flatter us.
+    const ofPages = () =>
+      family(firefox.program.child.pid).filter(({ name }) => name.startsWith("Isolated Web"));
+    const memory = () => ofPages().reduce((sum, { pid }) => sum + megabytes(pid, "Pss"), 0);
+    const snapshot = timed(async () => {
+      const { content } = await call("browser_snapshot", { max_chars: 200_000 });
+      assert.equal(content[0].text.match(/button "Like"/g)?.length, FRAMES);
+    });
+    const load = await timed(async () => {
+      await call("browser_navigate", { url });
+      assert.equal((await call("browser_wait_for", { selector: ".loaded", timeout: 120 })).code, undefined);
+    })();
+    const before = memory();
+    const first = await snapshot();
+    return { load, first, size: (memory() - before) / FRAMES, second: await snapshot() };
+  } finally {
+    await firefox.close();
+  }
+}
+
+export default async function () {
+  console.log(`\n== A page with ${FRAMES} frames of another site`);
+  const [outer, inner] = [await startSite(), await startSite()];
+  try {
+    const frames = Array.from({ length: FRAMES }, (_, n) => {
+      const address = inner.page(`<p>Post ${n}</p><a href="/${n}">More</a><button>Like</button>`);
+      return `<iframe title="Post ${n}" src="${address.replace("127.0.0.1", "localhost")}"></iframe>`;
+    });
+    const url = outer.page(`<body onload="document.body.className = 'loaded'">${frames.join("")}`);
+    const samples = [];
+    while (samples.length < ROUNDS) samples.push(await sample(url));
+    const median = (key) => summarize(samples.map((sample) => sample[key])).median;
+    console.log(
+      `    it loads in ${figure(median("load"))} ms; a later snapshot takes ${figure(median("second"))} ms`,
+    );
+    verdict("seconds for the first snapshot", median("first") / 1000, { most: 3 });
+    verdict("MB that it adds for a frame, as PSS of the pages' processes", median("size"), { most: 1 });
+  } finally {
+    outer.close();
+    inner.close();
+  }
+}
