@@ -1,5 +1,6 @@
+import { SCRIPT, widget } from "../support/widgets.mjs";
 import { inEachBrowser, interleave, show, verdict } from "./measure.mjs";
-import { ours, pyscript, startHost, stock } from "./pythons.mjs";
+import { open, ours, pyscript, startHost, stock } from "./pythons.mjs";
 
 const list = (id, count) =>
   `<div id=${id}>${Array.from({ length: count }, (_, n) => `<a href="/${n}">Link ${n}</a>`).join(" ")}</div>`;
@@ -19,22 +20,48 @@ const writes = (count) => `await asyncio.gather(*[dom.set_text("#out", str(n)) f
 const links = (count) =>
   `assert len([(a.text, a.href) for a in await dom.query_all("#links a")]) == ${count}`;
 
+/** From when the visitor would press Stop, since a page that is flooded with output hears that late. */
+export async function stop(page, code) {
+  await page.bringToFront();
+  return page.$eval(
+    "dombridge-python",
+    async (element, code) => {
+      element.code = "pass";
+      await element.run();
+      element.code = code;
+      const [running, due] = [element.run(), performance.now() + 200];
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      element.stop();
+      const { error } = await running;
+      if (error.type !== "Stopped") throw new Error(error.message);
+      return performance.now() - due;
+    },
+    code,
+  );
+}
+
 async function measure(browser) {
   const site = await startHost();
   const [us, strict] = [await ours(browser, site, HTML), await ours(browser, site, HTML, "strict")];
   const [bare, peer] = [await stock(browser, site, HTML), await pyscript(browser, HTML)];
   for (const run of [us, strict]) await run("from dombridge import dom, ctx");
-  await bare("from js import ask, context, present\nprint()");
+  await bare("from js import ask, ask_port, context, present\nprint()");
   await peer("from pyscript import document");
 
   const read = await interleave(20, {
     dombridge: sample(us, 300, 'assert await dom.read("h1") == "Title"'),
     "dombridge, strict": sample(strict, 300, 'assert await dom.read("h1") == "Title"'),
     "bare postMessage": sample(bare, 300, 'assert await ask("h1") == "Title"'),
+    "bare MessagePort": sample(bare, 300, 'assert await ask_port("h1") == "Title"'),
     PyScript: sample(peer, 30, 'assert document.querySelector("h1").textContent == "Title"'),
   });
   show("One read from Python", read);
   verdict("times a bare round trip", read.dombridge.median / read["bare postMessage"].median, { most: 1.5 });
+  verdict(
+    "times a bare port, in strict mode",
+    read["dombridge, strict"].median / read["bare MessagePort"].median,
+    { most: 1.5 },
+  );
   verdict("times faster than PyScript", read.PyScript.median / read.dombridge.median, { least: 8 });
 
   const listed = await interleave(5, {
@@ -71,21 +98,14 @@ async function measure(browser) {
     least: 2,
   });
 
-  const stopBusyLoop = async () => {
-    await strict.page.bringToFront();
-    await strict("pass");
-    return strict.page.evaluate(async () => {
-      const running = bridge.run("while True: pass");
-      await new Promise((resolve) => setTimeout(resolve, 200));
-      const start = performance.now();
-      bridge.stop();
-      await running;
-      return performance.now() - start;
-    });
-  };
-  const stopped = await interleave(7, { dombridge: stopBusyLoop });
+  const shown = await open(browser, site.page(SCRIPT + widget("", "mode=strict")));
+  const stopped = await interleave(7, {
+    silent: () => stop(shown, "while True: pass"),
+    printing: () => stop(shown, "for n in range(10**9): print(n)"),
+  });
   show("Stop of a busy loop", stopped);
-  verdict("p95 in ms", stopped.dombridge.p95, { most: 250 });
+  for (const [name, { p95 }] of Object.entries(stopped)) verdict(`p95 in ms, ${name}`, p95, { most: 250 });
+  await shown.close();
 
   const large = await ours(browser, site, list("links", 10_000));
   await large("from dombridge import dom");

@@ -13,14 +13,18 @@ const ISOLATED = {
 };
 
 /**
- * `ask` is the barest round trip to the page, and `context` a canvas behind Pyodide's own proxy. Like ours, it has one
- * frame under way at a time.
+ * `ask` is the barest round trip to the page, and `ask_port` the same over a `MessagePort`. `context` is a canvas behind
+ * Pyodide's own proxy. Like ours, it has one frame under way at a time.
  */
 const STOCK_WORKER = `
   import { loadPyodide } from "/pyodide/pyodide.mjs";
   const loading = loadPyodide({ stdout: (line) => postMessage({ line }) });
   let answer;
   self.ask = (selector) => new Promise((resolve) => { answer = resolve; postMessage({ selector }); });
+  const { port1, port2 } = new MessageChannel();
+  postMessage({ port: port2 }, [port2]);
+  port1.onmessage = ({ data }) => answer(data.text);
+  self.ask_port = (selector) => new Promise((resolve) => { answer = resolve; port1.postMessage({ selector }); });
   self.context = new OffscreenCanvas(640, 400).getContext("2d");
   let showing = false;
   self.present = () => {
@@ -37,8 +41,9 @@ const STOCK_WORKER = `
 export const STOCK_PAGE = `<script>
   const worker = new Worker("/stock.js", { type: "module" });
   let printed;
-  worker.onmessage = ({ data: { selector, frame, line } }) => {
-    if (selector) worker.postMessage({ text: document.querySelector(selector).textContent });
+  worker.onmessage = ({ target, data: { selector, port, frame, line } }) => {
+    if (selector) target.postMessage({ text: document.querySelector(selector).textContent });
+    else if (port) port.onmessage = worker.onmessage;
     else if (frame) frame.close(), requestAnimationFrame(() => worker.postMessage({ shown: true }));
     else printed(line);
   };
@@ -66,7 +71,7 @@ export async function startHost(headers = {}) {
 }
 
 /** A window of its own, since a tab in the background is slowed down. Firefox slows covered windows' timers too. */
-async function open(browser, url) {
+export async function open(browser, url) {
   const page = await (await browser.createBrowserContext()).newPage();
   await page.goto(url);
   return page;

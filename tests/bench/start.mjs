@@ -1,6 +1,8 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { SCRIPT, widget } from "../support/widgets.mjs";
 import { inEachBrowser, interleave, show, verdict } from "./measure.mjs";
 import { STOCK_PAGE, startHost } from "./pythons.mjs";
+import { freshRuns, wakes } from "./restarts.mjs";
 
 const MODES = ["loose", "strict", "hybrid"];
 
@@ -21,22 +23,32 @@ async function measure(browser) {
       const [output, time] = await page.evaluate(() => first);
       if (output.trim() !== "1") throw new Error(`the page printed ${output}`);
       // A visitor stays a moment, which is when caches are written.
-      await new Promise((resolve) => setTimeout(resolve, 500));
+      await pause(500);
       await page.close();
       return time;
     };
   }
   const cold = await visit(ours("loose"))();
-  const contenders = Object.fromEntries(MODES.map((mode) => [mode, visit(ours(mode))]));
-  const results = await interleave(7, { ...contenders, "stock Pyodide": visit(STOCK) });
+  const visits = Object.fromEntries(MODES.map((mode) => [mode, visit(ours(mode))]));
+  const restarts = {};
+  for (const mode of ["loose", "strict"]) {
+    restarts[`fresh, ${mode}`] = await freshRuns(browser, site, mode);
+    restarts[`waking, ${mode}`] = await wakes(browser, site, mode);
+  }
+  const results = await interleave(5, { ...visits, ...restarts, "stock Pyodide": visit(STOCK) });
+  const only = (names) => Object.fromEntries(names.map((name) => [name, results[name]]));
+  const stock = results["stock Pyodide"].median;
+
   show("Page load to first output, second visit", {
-    ...results,
+    ...only([...MODES, "stock Pyodide"]),
     "first visit, once": { median: cold, p95: cold },
   });
   for (const mode of MODES)
-    verdict(`times faster than stock, ${mode}`, results["stock Pyodide"].median / results[mode].median, {
-      least: 3,
-    });
+    verdict(`times faster than stock, ${mode}`, stock / results[mode].median, { least: 6 });
+
+  show("Run to result, in a new interpreter", only(Object.keys(restarts)));
+  for (const name of Object.keys(restarts))
+    verdict(`share of stock's start, ${name}`, results[name].median / stock, { most: 0.1 });
   site.close();
 }
 
