@@ -112,6 +112,16 @@ function define(world) {
     }
   });
 
+  test("a flood comes in portions, whole and in order, and its end shows while the program goes on", async () => {
+    const lines = Array.from({ length: 1500 }, (_, n) => `${n}\n`).join("");
+    await python.run("for n in range(1500): print(n)\n'end'");
+    assert.equal(await python.output(), `${lines}'end'`);
+    await python.start("for n in range(1500): print(n)\nwhile True: pass");
+    await until(async () => (await python.output()) === lines);
+    await python.click(".stop");
+    assert.equal((await python.result()).stdout, lines);
+  });
+
   test("the streams, a result and an error keep their order and their kinds", async () => {
     await python.run("import sys\nprint('a\\rb')\nprint('c', file=sys.stderr)\n'd'");
     const kinds = await page.$$eval(python.inside(".pieces [part]"), (all) =>

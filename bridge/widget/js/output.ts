@@ -1,5 +1,6 @@
 // A widget's output. It keeps the end of a long one, and only ever inserts text as text.
 import { element } from "./elements.ts";
+import { Sluice } from "./sluice.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 import { LINE_WEIGHT, MOST_WEIGHT } from "./terminal/weights.ts";
 
@@ -7,6 +8,8 @@ const PICTURE_WEIGHT = 2_000;
 const PADDING = 20;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it takes a terminal to show
 const CONTROL = /[\x07\b\r\x1b]/;
+
+const isStream = (kind: string) => kind === "stdout" || kind === "stderr";
 
 let terminals: typeof import("./terminal/terminal.ts") | undefined;
 
@@ -21,6 +24,7 @@ export class Output {
   readonly node: HTMLElement;
   readonly #content = element("div", { class: "pieces" });
   readonly #dropped: HTMLElement;
+  readonly #sluice = new Sluice((stream, text) => this.#show(stream, text));
   #pieces: Piece[] = [];
   #weight = 0;
   /** Shows the streams from a run's first control character on. Until then, plain text is much quicker. */
@@ -36,6 +40,7 @@ export class Output {
 
   /** A run begins. */
   clear(): void {
+    this.flush();
     this.#empty();
     [this.#terminal, this.#needsTerminal] = [undefined, false];
     this.#content.style.minHeight = "";
@@ -51,8 +56,17 @@ export class Output {
   }
 
   write(kind: string, text: string): void {
-    const isStream = kind === "stdout" || kind === "stderr";
-    if (isStream && this.#terminal) {
+    this.#sluice.write(kind, text);
+    if (!isStream(kind)) this.flush();
+  }
+
+  /** Shows now what a flood has held back. */
+  flush(): void {
+    this.#sluice.flush();
+  }
+
+  #show(kind: string, text: string): void {
+    if (isStream(kind) && this.#terminal) {
       this.#emulate(this.#terminal, kind, text);
     } else if (text) {
       let [start, weight] = [text.length, 0];
@@ -60,13 +74,14 @@ export class Output {
       if (start > 0) this.#dropped.hidden = false;
       const kept = text.slice(start);
       const node = element("span", { class: kind, part: kind }, kept);
-      this.#add({ node, weight, printed: isStream ? [kind, kept] : undefined });
-      this.#needsTerminal ||= isStream && CONTROL.test(kept);
+      this.#add({ node, weight, printed: isStream(kind) ? [kind, kept] : undefined });
+      this.#needsTerminal ||= isStream(kind) && CONTROL.test(kept);
       this.#takeOver();
     }
   }
 
   picture(content: Node): void {
+    this.flush();
     this.#add({ node: element("div", { class: "rich", part: "result" }, content), weight: PICTURE_WEIGHT });
   }
 

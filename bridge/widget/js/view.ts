@@ -192,6 +192,7 @@ export class View extends Screen {
   }
 
   override ask(prompt: string): Question {
+    this.#output.flush();
     this.#input ??= new InputLine(this.#labels, this.#output.node, this.#run);
     return this.#input.ask(prompt);
   }
@@ -220,6 +221,7 @@ export class View extends Screen {
   #setState(state: State): void {
     const busy = isBusy(state);
     const stoppable = busy || this.#offered.length > 0;
+    this.#output.flush();
     if (!busy) this.#input?.end();
     // A button that goes away would drop the focus.
     if (this.#retry.matches(":focus") || (!stoppable && this.#stop.matches(":focus"))) this.#run.focus();
