@@ -46,6 +46,51 @@ function define(world) {
     );
   });
 
+  test("a stored snapshot that is cut short is replaced, and a first run imports nothing more", async () => {
+    const key = "https://dombridge.invalid/snapshot";
+    const code = "import sys\nprint(list(sys.modules)[-1])";
+    const page = await world.open(SCRIPT);
+    const size = () => page.evaluate(async (key) => (await (await caches.match(key))?.blob())?.size, key);
+    const run = async () => (await (await widgetIn(await world.open(SCRIPT + widget(code)))).run()).stdout;
+    assert.equal(await run(), "dombridge._page.warm\n");
+    assert.ok((await until(size)) < 20_000_000);
+    await page.evaluate(async (key) => {
+      const half = (await (await caches.match(key)).blob()).slice(0, 8_000_000);
+      await (await caches.open((await caches.keys())[0])).put(key, new Response(half));
+    }, key);
+    assert.equal(await run(), "dombridge._page.warm\n");
+    await until(async () => (await size()) > 8_000_000);
+  });
+
+  test("Python starts beside the page's wasm, and is used only as the mode says by then", async () => {
+    const holdWasm = `<script>
+      const { instantiate } = WebAssembly, { promise, resolve } = Promise.withResolvers();
+      WebAssembly.instantiate = (...given) => promise.then(() => instantiate(...given));
+      letGo = resolve;
+      let greet;
+      greeted = new Promise((resolve) => { greet = ({ data }) => data instanceof Uint8Array && resolve() });
+      Worker = class extends Worker { constructor(...given) { super(...given); this.addEventListener("message", greet) } };
+      MessageChannel = class extends MessageChannel { constructor() { super(); this.port1.addEventListener("message", greet) } };
+    </script>`;
+    const code = "import js\nprint(js.origin)";
+    for (const mode of ["strict", "loose"]) {
+      const page = await world.open(COUNT_WORKERS + holdWasm + SCRIPT + widget(code, `autorun mode=${mode}`));
+      await page.evaluate(() => greeted);
+      const early = await page.$("html > [data-dombridge]");
+      await page.$eval("dombridge-python", (element) => {
+        element.setAttribute("mode", "strict");
+        letGo();
+      });
+      await (await widgetIn(page)).shows("null\n");
+      await until(async () => (await workers(page)) === 1);
+      if (mode === "loose") continue;
+      assert.ok(await early.evaluate((host) => host.isConnected));
+      const { call } = await attachBridge(page);
+      await call("remove", { selector: "html > [data-dombridge]" });
+      assert.ok(await early.evaluate((host) => host.isConnected), "tools do not reach its frame");
+    }
+  });
+
   test("a page may have classes of its own called Node and Element", async () => {
     const page = await world.open(`<script>class Node {}; function Element() {}</script>
       <div data-mcp-sandbox><p></p></div><script>onclick = ({ target }) => target.textContent++</script>`);

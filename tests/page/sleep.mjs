@@ -137,6 +137,19 @@ kept = 7`);
     await python.shows("7\n");
   });
 
+  test("a spare that started before anything slept can wake one too", {
+    skip: !process.env.DOMBRIDGE_FULL,
+  }, async () => {
+    const { page, answered } = await open(
+      widget("", "id=a mode=strict") + widget("", "id=f mode=strict fresh"),
+    );
+    await printed(page, "a", "kept = 7");
+    for (const id of ["x", "y"]) await printed(page, id, "pass");
+    await printed(page, "f", "pass");
+    await answered(1);
+    assert.equal(await printed(page, "a", "print(kept)"), "7\n");
+  });
+
   test("one that holds what an image cannot stays awake", { skip: !process.env.DOMBRIDGE_FULL }, async () => {
     const cases = [
       ["import js; js.self.kept = 1", "js.self.kept"],

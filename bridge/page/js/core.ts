@@ -2,6 +2,7 @@
 import { platform, setPlatform } from "#bridge/widget/js/platform.ts";
 import type { Screen } from "#bridge/widget/js/screen.ts";
 import type { Variable } from "#bridge/widget/js/view.ts";
+import { launchAhead } from "#bridge/widget/js/worker/launch.ts";
 import type { Runner } from "#build/bindings/page.js";
 import { pagePlatform } from "./assets.ts";
 import type { ErrorCode, PythonError } from "./tools.ts";
@@ -98,6 +99,11 @@ export async function loadCore(): Promise<void> {
       blocked ? "the page's CSP needs 'wasm-unsafe-eval'" : (cause as Error).message,
     );
   }
+}
+
+/** Starts Python beside the wasm, which alone decides what kind of worker a run gets. The result ends one that none got. */
+export function startAhead(mode: string | null): () => void {
+  return bindings ? () => {} : launchAhead((merge({ mode }).mode ?? "loose") !== "loose");
 }
 
 export function createRunner(json: string, screen: Screen): Runner {

@@ -1,7 +1,6 @@
 // `<dombridge-python>`. It draws itself at once, and loads nothing until it is near the viewport or used.
 import { attachRoot } from "#bridge/widget/js/elements.ts";
 import { VIEW_CSS, View } from "#bridge/widget/js/view.ts";
-import { recallSnapshot } from "#bridge/widget/js/worker/snapshot.ts";
 import type { Runner } from "#build/bindings/page.js";
 import { writtenCode } from "./children.ts";
 import {
@@ -12,6 +11,7 @@ import {
   type RunResult,
   scriptFailed,
   settings,
+  startAhead,
 } from "./core.ts";
 import { download } from "./download.ts";
 import type { CheckResult } from "./lesson/panel.ts";
@@ -208,8 +208,9 @@ export class PythonElement extends HTMLElement {
     // A script may not have added the children yet.
     const taught = pageScriptsRan().then(async () => (await this.#teach(checks))?.lesson(checks));
     const loading = [taught, loadCore(), this.#loadSource()] as const;
-    recallSnapshot();
-    const [lesson] = await Promise.all(loading);
+    const ahead = pageScriptsRan().then(() => startAhead(this.getAttribute("mode")));
+    // The caller takes the worker within this task.
+    const [lesson] = await Promise.all(loading).finally(() => ahead.then(setTimeout));
     if (!this.isConnected) throw coded("stopped", "the widget is not in the page");
     if (this.#wantedSettings() !== this.#settings) this.#release();
     return [this.#ensureRunner(), lesson] as const;

@@ -3,11 +3,13 @@ import { guardKeys } from "./keys.ts";
 import { platform } from "./platform.ts";
 import { followScheme } from "./scheme.ts";
 
-let shield: (host: Element) => void;
+const unshielded: Element[] = [];
+let shield = (host: Element): unknown => unshielded.push(host);
 
 /** The engine, which keeps tools away from shielded hosts, loads later than this module. */
 export function shieldWith(protect: typeof shield): void {
   shield = protect;
+  for (const host of unshielded.splice(0)) protect(host);
 }
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(

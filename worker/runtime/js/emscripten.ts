@@ -42,6 +42,9 @@ export interface Emscripten {
   LDSO: { loadedLibsByName: Record<string, Library>; loadedLibsByHandle: Record<number, Library> };
   PATH: { normalize(path: string): string };
   UTF8ToString(address: number): string;
+  _emscripten_stack_get_base(): number;
+  _emscripten_stack_get_end(): number;
+  _sbrk(bytes: number): number;
   addFunction(callable: unknown, signature?: string): number;
   freeTableIndexes: number[];
   growMemory(bytes: number): 1 | undefined;

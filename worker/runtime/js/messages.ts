@@ -16,6 +16,8 @@ export const isBytes = (message: unknown): message is Uint8Array =>
 export interface Boot {
   assets: Record<(typeof PYTHON_ASSETS)[number], Blob>;
   snapshot: Blob | undefined;
+  /** Python waits half started for the page's next message, which may be an image to wake. */
+  waits: boolean;
   /** What relative addresses are resolved against. An isolated worker has no use for one. */
   base: string | undefined;
   /** In a browser without JSPI, the page's messages come by this port. */
@@ -43,10 +45,16 @@ export interface Sleeping {
   snapshot: Blob | undefined;
 }
 
+export interface Wake {
+  wake: Sleeping;
+  /** The worker was started with that same snapshot. */
+  hasSnapshot: boolean;
+}
+
 export type ToWorker =
   | Control
   | { doze: number }
-  | { wake: Sleeping }
+  | Wake
   | { wheel: string; blob: Blob }
   | { files: Record<string, Blob> }
   | { shown: true };

@@ -5,7 +5,7 @@ import type { Emscripten } from "./emscripten.ts";
 import type { Boot } from "./messages.ts";
 import { type Stock, takeStock } from "./sleep/disk.ts";
 import { Libraries } from "./sleep/libraries.ts";
-import { release } from "./sleep/memory.ts";
+import { fillFrom, readSnapshot, release, type Snapshot, writeSnapshot } from "./snapshot.ts";
 
 /** The bundler fills these in: the package's files by path, and the head of Pyodide's lock file. */
 declare const PYTHON_SOURCES: Record<string, string>;
@@ -16,11 +16,10 @@ const NOWHERE = "https://pyodide.invalid/";
 /** The private parts of Pyodide that are used here. The version is pinned, and the tests cover each. */
 export interface Internals {
   _api: {
-    config: { _makeSnapshot: boolean };
     on_fatal?: (cause: unknown) => void;
     restoreSnapshot: () => unknown;
     scheduleCallback: (callback: () => void) => void;
-    serializeHiwireState(name: (held: unknown) => string | undefined): unknown;
+    serializeHiwireState(name?: (held: unknown) => string | undefined): unknown;
     sitePackages: string;
     dsodir: string;
   };
@@ -37,35 +36,67 @@ export interface Interpreter {
   stock: Stock;
 }
 
-/** Takes a snapshot's place. */
-interface Waking {
+/** A snapshot or an image, which takes the place of Python's own start. */
+export interface Origin {
   /** Restores the memory and the files, before any Python runs. */
-  fill(module: Emscripten, libraries: Libraries): Promise<{ references: unknown; stock: Stock }>;
-  objectNamed(name: string): unknown;
+  fill(module: Emscripten, libraries: Libraries): Promise<{ references: unknown; stock?: Stock }>;
+  objectNamed?(name: string): unknown;
 }
 
-export async function startPyodide(boot: Boot): Promise<Interpreter> {
-  if (boot.snapshot) {
-    try {
-      const reading = boot.snapshot.arrayBuffer();
-      const interpreter = await loadInterpreter(boot, reading);
-      // Pyodide keeps its options, and with them this copy of the memory.
-      release(await reading);
-      return { ...interpreter, snapshot: boot.snapshot };
-    } catch (cause) {
-      console.warn("dombridge: starting Python without its snapshot", cause);
-    }
+/** A linked module in which no Python has run yet. Linking is most of what a start or a wake takes. */
+export interface Blank {
+  /** The worker's own, read ahead. */
+  snapshot: Promise<Snapshot>;
+  load(origin: Origin): ReturnType<typeof loadInterpreter>;
+}
+
+export async function startBlank(boot: Boot, snapshot: Blob): Promise<Blank> {
+  const [linked, chosen] = [Promise.withResolvers<void>(), Promise.withResolvers<Origin>()];
+  const reading = readSnapshot(snapshot);
+  // Whoever needs it hears of a failure.
+  reading.catch(() => {});
+  let origin: Origin;
+  const loading = loadInterpreter(boot, {
+    objectNamed: (name) => origin.objectNamed?.(name),
+    async fill(module, libraries) {
+      linked.resolve();
+      origin = await chosen.promise;
+      return origin.fill(module, libraries);
+    },
+  });
+  await Promise.race([linked.promise, loading]);
+  return {
+    snapshot: reading,
+    load(origin) {
+      chosen.resolve(origin);
+      return loading;
+    },
+  };
+}
+
+export async function startPyodide(boot: Boot, blank: Blank | undefined): Promise<Interpreter> {
+  try {
+    const interpreter = await blank?.load({
+      async fill(module) {
+        const snapshot = await blank.snapshot;
+        fillFrom(module, snapshot);
+        release(snapshot.words);
+        return snapshot;
+      },
+    });
+    if (interpreter) return { ...interpreter, snapshot: boot.snapshot };
+  } catch (cause) {
+    console.warn("dombridge: starting Python without its snapshot", cause);
   }
   const interpreter = await loadInterpreter(boot);
-  return { ...interpreter, snapshot: takeSnapshot(interpreter.pyodide) };
+  // A worker that waits has said that it is ready, after which the page takes no snapshot from it.
+  return { ...interpreter, snapshot: boot.waits ? undefined : takeSnapshot(interpreter.pyodide) };
 }
 
 function takeSnapshot(pyodide: Pyodide): Blob | undefined {
   try {
     pyodide.runPython("__import__('dombridge._page.warm')");
-    // Set this early, the flag would leave every `js` object behind a tracking proxy.
-    pyodide._api.config._makeSnapshot = true;
-    return new Blob([pyodide.makeMemorySnapshot() as Uint8Array<ArrayBuffer>]);
+    return writeSnapshot(pyodide._module, pyodide._api.serializeHiwireState());
   } catch (cause) {
     console.warn("dombridge: could not take a snapshot of Python", cause);
   }
@@ -79,23 +110,26 @@ type CreateModule = (settings: object) => Promise<Emscripten & { API: Internals[
 
 export async function loadInterpreter(
   { assets }: Boot,
-  from?: Promise<ArrayBuffer> | Waking,
+  origin?: Origin,
 ): Promise<Omit<Interpreter, "snapshot">> {
-  const waking = from && "fill" in from ? from : undefined;
   const libraries = new Libraries();
   const restore = serveAssets(assets, libraries);
   try {
     const script = (source: Blob) =>
       import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    // Parsing them holds this thread, so the wasm is first handed to others, which compile it meanwhile.
+    const bytes = compiling ? undefined : await assets["pyodide.asm.wasm"].arrayBuffer();
+    if (bytes) compiling = WebAssembly.compile(bytes);
     scripts ??= Promise.all([script(assets["pyodide.mjs"]), script(assets["pyodide.asm.mjs"])]);
+    if (bytes) release(new Uint8Array(bytes));
     const [loader, emscripten] = await scripts;
     let stock: Stock = new Map();
     const createPyodideModule: CreateModule = async (settings) => {
       const module = await emscripten.default(settings);
       installSources(module.FS, module.API.sitePackages);
-      const woken = await waking?.fill(module, libraries);
-      if (woken) module.API.restoreSnapshot = () => woken.references;
-      stock = woken?.stock ?? takeStock(module.FS);
+      const filled = await origin?.fill(module, libraries);
+      if (filled) module.API.restoreSnapshot = () => filled.references;
+      stock = filled?.stock ?? takeStock(module.FS);
       return module;
     };
     const options = {
@@ -103,8 +137,8 @@ export async function loadInterpreter(
       packageBaseUrl: NOWHERE,
       lockFileContents: JSON.stringify({ info: LOCK_INFO, packages: {} }),
       createPyodideModule,
-      _loadSnapshot: waking ? new Uint8Array() : from,
-      _snapshotDeserializer: waking?.objectNamed,
+      _loadSnapshot: origin && new Uint8Array(),
+      _snapshotDeserializer: origin?.objectNamed,
     };
     const pyodide = (await loader.loadPyodide(options as object)) as Pyodide;
     libraries.begin(pyodide._module);
@@ -128,11 +162,9 @@ function serveAssets(assets: Record<string, Blob>, libraries: Libraries): () => 
   const [{ fetch }, { instantiateStreaming }] = [globalThis, WebAssembly];
   const respond = (name: string) =>
     new Response(assets[name], { headers: { "content-type": "application/wasm" } });
-  compiling ??= WebAssembly.compileStreaming(respond("pyodide.asm.wasm"));
-  const compiled = compiling;
   globalThis.fetch = async (url) => respond(String(url).slice(NOWHERE.length));
   WebAssembly.instantiateStreaming = async (_, imports) => {
-    const module = await compiled;
+    const module = (await compiling) as WebAssembly.Module;
     libraries.watch(imports as { env: WebAssembly.ModuleImports });
     return { module, instance: await WebAssembly.instantiate(module, imports) };
   };

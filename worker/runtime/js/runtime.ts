@@ -3,9 +3,16 @@ import init, * as actor from "#build/bindings/runtime.js";
 import { Painter } from "./canvas.ts";
 import { Folder } from "./folder.ts";
 import { openMailbox } from "./mail/mailbox.ts";
-import { type Boot, type FromWorker, isBytes, type Sleeping, type ToWorker } from "./messages.ts";
+import { type Boot, type FromWorker, isBytes, type ToWorker, type Wake } from "./messages.ts";
 import { Network } from "./network.ts";
-import { allowBlocking, type Pyodide, resolveAgainst, startPyodide } from "./pyodide.ts";
+import {
+  allowBlocking,
+  type Interpreter,
+  type Pyodide,
+  resolveAgainst,
+  startBlank,
+  startPyodide,
+} from "./pyodide.ts";
 import { imageOf, wake } from "./sleep/sleeper.ts";
 import { stackGuard } from "./stack.ts";
 
@@ -15,14 +22,16 @@ export { servePost } from "./mail/postman.ts";
 export async function start(boot: Boot, port: MessagePort): Promise<void> {
   const send = port.postMessage.bind(port);
   const post = (message: FromWorker, transfer: Transferable[] = []) => send(message, transfer);
-  let [interpreter, mailbox] = await Promise.all([
-    startPyodide(boot),
+  const linking = boot.snapshot && startBlank(boot, boot.snapshot);
+  const starting = boot.waits ? undefined : (async () => startPyodide(boot, await linking))();
+  const [blank, started, mailbox] = await Promise.all([
+    linking,
+    starting,
     boot.inbox && openMailbox(boot.inbox),
     boot.assets["runtime.wasm"].arrayBuffer().then((bytes) => init({ module_or_path: bytes })),
   ]);
-  if (boot.base) resolveAgainst(boot.base);
-  // A woken interpreter takes the place of the one that the worker started with.
-  let python = connect(interpreter.pyodide);
+  let interpreter: Interpreter;
+  let python: ReturnType<typeof connect>;
 
   const painter = new Painter((frame, width, keys) => post({ frame, width, keys }, [frame]));
   const folder = new Folder(() => interpreter.pyodide, post);
@@ -37,18 +46,37 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
     has_jspi: !boot.inbox,
     unpack: (name: string) => unpack(interpreter.pyodide, name, wheels),
   };
-  python.bind(bound);
+
+  /** A woken interpreter may take the place of the one that the worker started with. */
+  function adopt(next: Interpreter, isWoken: boolean): void {
+    const isFirst = !python;
+    [interpreter, python] = [next, connect(next.pyodide)];
+    if (!isWoken) python.bind(bound);
+    if (isFirst && boot.base) resolveAgainst(boot.base);
+  }
+
+  const serve = () =>
+    actor.serve({
+      run: (...job: unknown[]) => python.run(...job),
+      halt: () => python.halt(),
+      invoke: (message: string) => python.invoke(message),
+      answer: (answers: string) => python.answer(answers),
+    });
+
+  let isWaiting = !started;
+  async function proceed(image?: Wake): Promise<void> {
+    const unused = isWaiting ? blank : undefined;
+    isWaiting = false;
+    try {
+      adopt(await (image ? wake(boot, image, bound, unused) : startPyodide(boot, unused)), Boolean(image));
+      if (image) post({ woke: true });
+      if (unused) serve();
+    } catch (cause) {
+      post({ failed: image ? `it could not be woken: ${cause}` : String(cause) });
+    }
+  }
 
   const doze = async (dozed: number) => post({ dozed, image: await imageOf(interpreter, bound) });
-  const rouse = async (sleeping: Sleeping) => {
-    try {
-      interpreter = await wake(boot, sleeping, bound);
-      python = connect(interpreter.pyodide);
-      post({ woke: true });
-    } catch (cause) {
-      post({ failed: `it could not be woken: ${cause}` });
-    }
-  };
 
   // gloo's actor talks through the worker's global scope, and must hear only what is meant for it.
   globalThis.postMessage = (message: unknown) => send(message);
@@ -56,26 +84,23 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
   incoming.addEventListener("message", (event: MessageEvent<Uint8Array | ToWorker>) => {
     const { data } = event;
     event.stopImmediatePropagation();
+    if (!isBytes(data) && "wake" in data) return proceed(data);
+    if (isWaiting) proceed();
     if (isBytes(data)) globalThis.onmessage?.call(self, event);
     else if ("shown" in data) painter.shown();
     else if ("key" in data) actor.set_key(data.key, data.down);
-    else if ("pointer" in data) python.pointer(JSON.stringify(data.pointer));
+    else if ("pointer" in data) python?.pointer(JSON.stringify(data.pointer));
     else if ("blur" in data) actor.release_keys();
     else if ("density" in data) painter.density = data.density;
     else if ("files" in data) folder.given = data.files;
     else if ("doze" in data) doze(data.doze);
-    else if ("wake" in data) rouse(data.wake);
     else wheels.set(data.wheel, data.blob);
   });
   incoming.start?.();
 
-  post({ ready: true, snapshot: interpreter.snapshot === boot.snapshot ? undefined : interpreter.snapshot });
-  actor.serve({
-    run: (...job: unknown[]) => python.run(...job),
-    halt: () => python.halt(),
-    invoke: (message: string) => python.invoke(message),
-    answer: (answers: string) => python.answer(answers),
-  });
+  if (started) adopt(started, false);
+  post({ ready: true, snapshot: started?.snapshot === boot.snapshot ? undefined : started?.snapshot });
+  if (started) serve();
 }
 
 /** What each interpreter needs anew, also a woken one. Returns its entry points. */

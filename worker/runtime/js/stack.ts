@@ -4,7 +4,6 @@ import type { Pyodide } from "./pyodide.ts";
 interface Exports {
   _PyThreadState_Get(): number;
   _PyUnstable_ThreadState_SetStackProtection(thread: number, start: number, size: number): number;
-  _emscripten_stack_get_base(): number;
 }
 
 /**
@@ -16,7 +15,7 @@ const BYTES = "InternalError" in globalThis ? 300_000 : 220_000;
 /** The result makes deep recursion a `RecursionError`. Each call that blocks leaves a new thread state to tell. */
 export function stackGuard(pyodide: Pyodide): () => void {
   const python = pyodide._module as unknown as Exports;
-  const start = python._emscripten_stack_get_base() - BYTES;
+  const start = pyodide._module._emscripten_stack_get_base() - BYTES;
   return () =>
     void python._PyUnstable_ThreadState_SetStackProtection(python._PyThreadState_Get(), start, BYTES);
 }

@@ -22,38 +22,73 @@ const MOST_UNPROMPTED = 10_000;
 const MOST_FAILED_WAKES = 3;
 const failedWakes = new WeakMap<Sleeping, number>();
 
+/** Once an interpreter of the page has slept, any new worker may be the one that wakes it. */
+let hasSleepers = false;
+
 const NO_HANDSHAKE =
   "its worker did not answer; serve frame.html beside dombridge.js, and check frame-src in the page's CSP";
 
 /** Gets the answer to a request for an image, or nothing once the interpreter has woken. */
 type OnSleep = (request?: number, sleeping?: Sleeping) => void;
 
+type OnEnd = (started: boolean, reason: string) => void;
+
+/** A worker that starts while the page's wasm still loads. No code has run in it. */
+let ahead: { worker: Launch; isolated: boolean } | undefined;
+
+/** The result ends the worker, unless `launch` has taken it. */
+export function launchAhead(isolated: boolean): () => void {
+  if (ahead) return () => {};
+  const own = { worker: new Launch(isolated), isolated };
+  const end = () => {
+    if (ahead !== own) return;
+    ahead = undefined;
+    own.worker.terminate();
+  };
+  ahead = own;
+  own.worker.listen(end, () => {});
+  return end;
+}
+
+export function launch(isolated: boolean, onEnd: OnEnd, onSleep: OnSleep): Launch {
+  const worker = ahead?.isolated === isolated ? ahead.worker : new Launch(isolated);
+  if (worker === ahead?.worker) ahead = undefined;
+  worker.listen(onEnd, onSleep);
+  return worker;
+}
+
 export class Launch {
   /** Set by gloo. */
   onmessage?: (event: MessageEvent) => void;
   /** What waits for the worker to listen. */
   readonly #early: Array<Uint8Array | ToWorker> = [];
-  readonly #onEnd: (started: boolean, reason: string) => void;
-  readonly #onSleep: OnSleep;
+  /** The actor's greeting, if that came before gloo listened. */
+  #greeting?: MessageEvent;
+  #onEnd?: OnEnd;
+  #onSleep?: OnSleep;
   readonly #control = (control: Control) => this.postMessage(control);
   #spawned?: Spawned;
   #screen?: Screen;
   #turn?: Turn;
   #deadline?: ReturnType<typeof setTimeout>;
+  #downloaded?: number;
   #unwatch?: () => void;
   /** What this interpreter's image will be a difference from. */
   #snapshot: Blob | undefined;
   #waking: Sleeping | undefined;
   #isAskedForImage = false;
+  #waits = false;
   #ready = false;
   #ended = false;
   #unprompted = 0;
   #countedSince = 0;
 
-  constructor(isolated: boolean, onEnd: (started: boolean, reason: string) => void, onSleep: OnSleep) {
-    this.#onEnd = onEnd;
-    this.#onSleep = onSleep;
+  constructor(isolated: boolean) {
     this.#start(isolated).catch((cause) => this.#fail(cause?.message ?? String(cause)));
+  }
+
+  listen(onEnd: OnEnd, onSleep: OnSleep): void {
+    [this.#onEnd, this.#onSleep] = [onEnd, onSleep];
   }
 
   /** gloo-worker calls `new Worker` itself and cannot be handed one. */
@@ -65,6 +100,7 @@ export class Launch {
     } finally {
       globalThis.Worker = real;
     }
+    queueMicrotask(() => this.#greeting && this.onmessage?.(this.#greeting));
   }
 
   postMessage(message: Uint8Array | ToWorker): void {
@@ -80,7 +116,7 @@ export class Launch {
     this.#screen = screen;
     screen.onControl = this.#control;
     this.postMessage({ density: devicePixelRatio });
-    if (!this.#ready) screen.starting(undefined);
+    if (!this.#ready) screen.starting(this.#downloaded);
   }
 
   hand(wheel: string, blob: Blob): void {
@@ -100,7 +136,7 @@ export class Launch {
   wake(sleeping: Sleeping): void {
     this.#waking = sleeping;
     if (!this.#ready) return;
-    this.#spawned?.line.postMessage({ wake: sleeping });
+    this.#spawned?.line.postMessage({ wake: sleeping, hasSnapshot: sleeping.snapshot === this.#snapshot });
     this.#expectWithin(START_MS, "it took too long to wake");
   }
 
@@ -115,14 +151,19 @@ export class Launch {
   async #start(isolated: boolean): Promise<void> {
     this.#spawned = (isolated ? spawnIsolated : spawnPlain)((reason) => this.#fail(reason));
     this.#spawned.line.onmessage = (event: MessageEvent) => this.#receive(event);
-    this.#unwatch = platform.watchDownloads?.((done) => this.#screen?.starting(done < 1 ? done : undefined));
+    this.#unwatch = platform.watchDownloads?.((done) => {
+      this.#downloaded = done < 1 ? done : undefined;
+      this.#screen?.starting(this.#downloaded);
+    });
     const loading = PYTHON_ASSETS.map(async (name) => [name, await platform.asset(name)]);
     recallSnapshot();
     const assets: Boot["assets"] = Object.fromEntries(await Promise.all(loading));
     this.#turn = await snapshotTurn();
     if (this.#ended) return this.#leaveStart();
     const base = isolated ? undefined : document.baseURI;
-    this.#spawned.boot({ assets, snapshot: this.#turn.snapshot, base });
+    const { snapshot } = this.#turn;
+    this.#waits = hasSleepers && Boolean(snapshot);
+    this.#spawned.boot({ assets, snapshot, waits: this.#waits, base });
     this.#expectWithin(HANDSHAKE_MS, NO_HANDSHAKE);
   }
 
@@ -142,11 +183,11 @@ export class Launch {
     if (this.#ended) return;
     this.terminate();
     const image = this.#ready && this.#waking;
-    if (!image) return void this.#onEnd(this.#ready, reason);
+    if (!image) return void this.#onEnd?.(this.#ready, reason);
     // Nothing has run, so this is a failed start, after which the session still has its image.
     const failures = (failedWakes.get(image) ?? 0) + 1;
     failedWakes.set(image, failures);
-    this.#onEnd(failures >= MOST_FAILED_WAKES, reason);
+    this.#onEnd?.(failures >= MOST_FAILED_WAKES, reason);
   }
 
   #receive(event: MessageEvent<Uint8Array | FromWorker>): void {
@@ -154,7 +195,8 @@ export class Launch {
     if (this.#floods(event.timeStamp)) {
       this.#fail(`too_large: it posted more than ${MOST_UNPROMPTED} messages in a second; use the dom tools`);
     } else if (isBytes(data)) {
-      this.onmessage?.(event);
+      if (this.onmessage) this.onmessage(event);
+      else this.#greeting = event;
     } else if (!this.#ready) {
       this.#startUp(data);
     } else if (!this.#paint(data) && !this.#offer(data) && !this.#hearOfSleep(data)) {
@@ -191,11 +233,12 @@ export class Launch {
       clearTimeout(this.#deadline);
       [this.#snapshot, this.#waking] = [this.#waking.snapshot, undefined];
       this.#sendEarly();
-      this.#onSleep();
-    } else if (failed && this.#waking) {
+      this.#onSleep?.();
+    } else if (failed && (this.#waking || this.#waits)) {
       this.#fail(String(failed));
     } else if (Number.isInteger(dozed) && this.#isAskedForImage) {
-      this.#onSleep(
+      hasSleepers ||= isBytes(image);
+      this.#onSleep?.(
         dozed,
         isBytes(image) ? { image: image as Sleeping["image"], snapshot: this.#snapshot } : undefined,
       );

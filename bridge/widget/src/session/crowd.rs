@@ -20,6 +20,10 @@ pub(super) fn note_use(session: &Rc<Session>) {
 /// Asks the others to sleep. One that may not is asked again when it next comes to rest.
 pub(super) fn thin_out() {
     let mut all: Vec<_> = BY_LAST_USE.with_borrow(|all| all.iter().filter_map(Weak::upgrade).collect());
+    // Making an image would slow down the wake that the visitor waits for.
+    if all.first().is_some_and(|latest| latest.machine.borrow().is_waking()) {
+        return;
+    }
     // Apart from the one used last, those that no run will need give way first.
     if let Some(earlier) = all.get_mut(1..) {
         earlier.sort_by_key(|session| session.is_disposable());

@@ -16,8 +16,7 @@ pub(crate) use spare::Spare;
 #[wasm_bindgen(raw_module = "#bridge/widget/js/worker/launch.ts")]
 extern "C" {
     type Launch;
-    #[wasm_bindgen(constructor)]
-    fn new(isolated: bool, on_end: &Closure<dyn Fn(bool, String)>, on_sleep: &OnSleep) -> Launch;
+    fn launch(isolated: bool, on_end: &Closure<dyn Fn(bool, String)>, on_sleep: &OnSleep) -> Launch;
     #[wasm_bindgen(method, js_name = standInDuring)]
     fn stand_in_during(this: &Launch, spawn: &mut dyn FnMut());
     #[wasm_bindgen(method)]
@@ -111,7 +110,7 @@ impl Worker {
             let image = image.is_object().then_some(image);
             of_sleep.pass(request.map_or(Signal::Woke, |request| Signal::Dozed(request, image)));
         });
-        let launch = Launch::new(is_isolated, &_on_end, &_on_sleep);
+        let launch = launch(is_isolated, &_on_end, &_on_sleep);
         let mut bridge = None;
         launch.stand_in_during(&mut || bridge = Some(spawner.spawn("")));
         Self { launch, bridge, receiver, is_isolated, _on_end, _on_sleep }

@@ -1,12 +1,12 @@
 // Turns an idle interpreter into an image, from which another worker can make the same interpreter again.
-import type { Emscripten } from "../emscripten.ts";
 import type { Folder } from "../folder.ts";
-import type { Boot, Sleeping } from "../messages.ts";
-import { type Interpreter, loadInterpreter, type Pyodide } from "../pyodide.ts";
+import type { Boot, Sleeping, Wake } from "../messages.ts";
+import { type Blank, type Interpreter, loadInterpreter, type Origin, type Pyodide } from "../pyodide.ts";
+import { release } from "../snapshot.ts";
 import { canSaveDisk, type Disk, restoreDisk, saveDisk } from "./disk.ts";
 import { pack, unpack } from "./image.ts";
 import type { Linking } from "./libraries.ts";
-import { baseOf, type Memory, release, restoreMemory, saveMemory } from "./memory.ts";
+import { baseOf, type Memory, restoreMemory, saveMemory } from "./memory.ts";
 
 interface Image {
   memory: Memory;
@@ -56,24 +56,34 @@ async function save(interpreter: Interpreter, bound: Bound): Promise<Sleeping["i
   } satisfies Image);
 }
 
-export async function wake(boot: Boot, { image, snapshot }: Sleeping, bound: Bound): Promise<Interpreter> {
-  const reading = Promise.all([unpack<Image>(image), baseOf(snapshot)]);
-  const interpreter = await loadInterpreter(boot, {
+/** Without a `blank`, it makes a second interpreter beside the worker's first. */
+export async function wake(
+  boot: Boot,
+  { wake, hasSnapshot }: Wake,
+  bound: Bound,
+  blank?: Blank,
+): Promise<Interpreter> {
+  const { image, snapshot } = wake;
+  const reading = Promise.all([
+    unpack<Image>(image),
+    hasSnapshot && blank ? blank.snapshot : baseOf(snapshot),
+  ]);
+  const origin: Origin = {
     objectNamed: (name) => nameable(bound)[name],
     async fill(module, libraries) {
       const [{ memory, disk, linking, references, placed, clock }, base] = await reading;
       resumeClock(clock);
       bound.folder.placed = new Map(placed);
       const stock = restoreDisk(module.FS, disk);
-      grow(module, memory.size);
-      restoreMemory(module.HEAP32, base, memory);
+      restoreMemory(module, base, memory);
       libraries.restore(module, linking);
-      if (linking.steps.length) restoreMemory(module.HEAP32, base, memory);
-      release(base.buffer);
-      release(memory.flips.buffer);
+      if (linking.steps.length) restoreMemory(module, base, memory);
+      release(base.words);
+      release(memory.flips);
       return { references, stock };
     },
-  });
+  };
+  const interpreter = await (blank?.load(origin) ?? loadInterpreter(boot, origin));
   callPython(interpreter.pyodide, "resume");
   return { ...interpreter, snapshot };
 }
@@ -101,10 +111,6 @@ function nameReferences(pyodide: Pyodide, bound: Bound): unknown {
     return names.get(held);
   });
   return isForeign ? undefined : references;
-}
-
-function grow(module: Emscripten, size: number): void {
-  if (size > module.HEAP32.byteLength && !module.growMemory(size)) throw new Error("out of memory");
 }
 
 /** `time.monotonic()` counts from the start of the worker. */

@@ -107,7 +107,11 @@ impl<S: Clone + PartialEq> Machine<S> {
             Event::Dozed { worker, request, has_image } if self.worker == Some(worker) => {
                 self.dozed(request, has_image, &mut out);
             }
-            Event::Woke(worker) if self.worker == Some(worker) => self.stir(),
+            Event::Woke(worker) if self.worker == Some(worker) => {
+                self.stir();
+                // Any sooner, its start would take the processors from the wake.
+                out.push(Command::KeepSpare);
+            }
             Event::Retire if self.is_at_rest() => {
                 self.end_worker(RunResult::stopped(), Ending::Ended, &mut out)
             }
@@ -187,7 +191,7 @@ impl<S: Clone + PartialEq> Machine<S> {
             setup: lesson.setup.clone(),
             check: lesson.check.clone(),
         }));
-        out.extend((lesson.starts_afresh() || self.needs_image()).then_some(Command::KeepSpare));
+        out.extend(lesson.starts_afresh().then_some(Command::KeepSpare));
         self.latest = Some(run);
     }
 

@@ -19,6 +19,10 @@ impl<S: Clone + PartialEq> Machine<S> {
         matches!(self.sleep, Sleep::Asleep | Sleep::Waking)
     }
 
+    pub fn is_waking(&self) -> bool {
+        self.sleep == Sleep::Waking
+    }
+
     pub(super) fn doze(&mut self, out: &mut Commands<S>) {
         if self.has_worker() && self.is_at_rest() && self.sleep == Sleep::Awake {
             self.dozes += 1;

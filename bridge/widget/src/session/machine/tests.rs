@@ -280,7 +280,7 @@ fn asleep() -> Session {
 }
 
 fn wakes(screen: char, worker: u32) -> Vec<Command<char>> {
-    vec![Begin(screen), StartWorker(WorkerId(worker)), Wake, Attach(screen), send_code(), KeepSpare]
+    vec![Begin(screen), StartWorker(WorkerId(worker)), Wake, Attach(screen), send_code()]
 }
 
 #[test]
@@ -296,7 +296,7 @@ fn an_interpreter_at_rest_sleeps_and_the_next_run_wakes_it() {
     assert_eq!(session.step(Event::Stop('a')), []);
     assert_eq!(session.step(run(2, 'a')), wakes('a', 2));
     assert!(session.needs_image());
-    session.step(Event::Woke(WorkerId(2)));
+    assert_eq!(session.step(Event::Woke(WorkerId(2))), [KeepSpare]);
     assert!(!session.needs_image());
 }
 
