@@ -34,6 +34,21 @@ overMcp("batches", (world) => {
     assert.match(await tab.run([click("h1")], { snapshot: "full" }), /heading "Form"/);
   });
 
+  test("an address opens a tab, and the answers leave out what the client knows or does not want", async () => {
+    const menu = "<nav><a href=/a>Home</a><a href=/b>Help</a></nav>";
+    const second = world.site.page(`${menu}<h1>Second</h1><button>Pay</button><a href=/c>Terms</a>`);
+    const url = world.site.page(`${menu}<a href="${second}">Next</a>
+      <script>onload = async () => document.body.append(await (await fetch("/slow")).text())</script>`);
+    const opened = textOf(await world.call("browser_do", { url }));
+    const [, id] = /^tab (\d+) was opened\npage .*link "Help".*"Ada"$/s.exec(opened) ?? assert.fail(opened);
+    const run = async (selector, options) =>
+      textOf(await world.call("browser_do", { tab_id: Number(id), steps: [click(selector)], ...options }));
+    assert.match(await run('link "Next"'), /^page .*\nnavigation unchanged\nheading "Second"/);
+    assert.match(await run("h1", { snapshot: "full" }), /link "Help"/);
+    const found = await run("h1", { find: "pay|terms", include_links: false });
+    assert.match(found, /^page .*\nbutton "Pay" @e\d+\nlink "Terms" @e\d+$/);
+  });
+
   test("a step takes locators, files and the answer to a dialog", async () => {
     const tab = await open(`<input type=file aria-label=Photo onchange="out.append(files[0].name)">
       <button ondblclick="out.append(confirm('Sure?'))">Delete</button><p id=out></p>`);

@@ -79,6 +79,7 @@ impl Core {
                 documents::tab_closed(self, tab);
                 self.state(|state| {
                     state.last_loads.remove(&tab);
+                    state.landmarks.remove(&tab);
                     state.trackers.publish(tab, &TabEvent::Closed);
                 });
             }

@@ -33,7 +33,8 @@ pub async fn navigate(job: &Job, Navigate { tab_id, url }: Navigate) -> Outcome 
     arrival(core, tab_id, load).await
 }
 
-pub async fn open(job: &Job, url: &str) -> Outcome {
+/// `created` hears of the tab before its page has loaded.
+pub async fn open(job: &Job, url: &str, created: impl FnOnce(i32)) -> Outcome {
     let ask = Ask::new_tab(&job.client, url)?;
     job.details.borrow_mut().origin = Some(ask.subject.address().site());
     match access::put_to_user(&job.core, &ask)? {
@@ -46,7 +47,7 @@ pub async fn open(job: &Job, url: &str) -> Outcome {
             ));
         }
     }
-    let (tab, load) = create(job, || job.core.browser().open_tab(url.trim(), None)).await?;
+    let (tab, load) = create(job, || job.core.browser().open_tab(url.trim(), None), created).await?;
     let load = load.map_err(|error| error.code.error(format!("in the new tab {tab}, {}", error.message)))?;
     arrival(&job.core, tab, load).await
 }
@@ -58,7 +59,8 @@ pub async fn open_for_page(job: &Job, lease: Option<Rc<Lease>>, opener: i32, url
         let opener = tabs::get(&job.core, opener).await?.listed;
         let lease = lease.filter(|lease| !lease.is_revoked());
         let lease = lease.ok_or_else(|| Code::Denied.error("access was revoked"))?;
-        create(job, || under_lease(&job.core, lease, job.core.browser().open_tab(url, Some(&opener)))).await
+        create(job, || under_lease(&job.core, lease, job.core.browser().open_tab(url, Some(&opener))), drop)
+            .await
     };
     let message = match opened.await {
         Ok((tab, Ok(load))) => format!("tab {tab} was opened with {}", load.url.as_deref().unwrap_or(url)),
@@ -89,9 +91,14 @@ async fn unlink_at_revocation(core: &Core, lease: &Lease, tab: i32) {
     }
 }
 
-async fn create(job: &Job, open: impl FnOnce() -> Answer<i32>) -> Result<(i32, Result<Load>)> {
+async fn create(
+    job: &Job,
+    open: impl FnOnce() -> Answer<i32>,
+    created: impl FnOnce(i32),
+) -> Result<(i32, Result<Load>)> {
     let opened = async { open().await.map_err(tabs::refused) };
     let mut tracker = LoadTracker::of_new_tab(&job.core, opened).await?;
+    created(tracker.tab);
     Ok((tracker.tab, tracker.follow(&[], job.deadline).await))
 }
 

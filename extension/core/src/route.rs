@@ -30,8 +30,7 @@ async fn dispatch(job: &Job, call: ClientCall) -> Outcome {
         ClientCall::Background(call) => in_background(job, call).await,
         ClientCall::Document { tab, call, .. } => in_document(job, tab, call).await,
         ClientCall::Batch(batch) => {
-            let tab = batch.tab;
-            let perform = async |job: &Job, step| match step {
+            let perform = async |job: &Job, tab, step| match step {
                 Step::Background(call) => in_background(job, call).await,
                 Step::Document(call) => in_document(job, tab, call).await,
             };
@@ -64,7 +63,7 @@ async fn in_background(job: &Job, call: BrowserCall) -> Outcome {
         BrowserCall::CloseTab(CloseTab { tab_id }) => CloseTab::encode(navigation::close(job, tab_id).await?),
         BrowserCall::Navigate(navigate) => return navigation::navigate(job, navigate).await,
         BrowserCall::History(call) => return history::go(job, call).await,
-        BrowserCall::OpenTab(OpenTab { url }) => return navigation::open(job, &url).await,
+        BrowserCall::OpenTab(OpenTab { url }) => return navigation::open(job, &url, drop).await,
         BrowserCall::Screenshot(screenshot) => return screenshot::take(job, screenshot).await,
         BrowserCall::Evaluate(script) => Evaluate::encode(evaluate::run(job, script).await?),
         BrowserCall::Console(call) => Console::encode(inspection::console(job, call).await?),

@@ -8,8 +8,13 @@ const LONGEST_WHOLE: usize = 2000;
 const BYTES_AROUND: usize = 160;
 
 /// The page's own line, and those that hold `text` in any letter case, with their ancestors and descendants.
+/// If none holds a text with `|` in it, each of its parts is looked for.
 pub fn find(outline: &Outline, text: &str) -> Outline {
-    let (wanted, lines) = (folded(&collapsed(text)), &outline.lines);
+    let (mut wanted, lines) = (vec![folded(&collapsed(text))], &outline.lines);
+    if text.contains('|') && !lines.iter().any(|line| holds(line, &wanted)) {
+        wanted = text.split('|').map(|part| folded(&collapsed(part))).collect();
+        wanted.retain(|part| !part.is_empty());
+    }
     let mut found = Outline { lines: lines.iter().take(1).cloned().collect() };
     // Lines that are shown only if one inside or behind them is.
     let (mut cover, mut ancestors) = (None, Vec::<&Line>::new());
@@ -42,23 +47,26 @@ pub fn find(outline: &Outline, text: &str) -> Outline {
 }
 
 /// As it is printed, or without the escapes.
-fn holds(line: &Line, wanted: &str) -> bool {
+fn holds(line: &Line, wanted: &[String]) -> bool {
+    let has_any = |text: String| wanted.iter().any(|wanted| text.contains(wanted));
     let values = line.states.iter().filter_map(|state| state.value());
     let mut strings = line.texts.iter().chain([&line.name]).map(String::as_str).chain(values);
-    folded(&line.to_string()).contains(wanted)
-        || strings.any(|text| folded(&collapsed(text)).contains(wanted))
+    has_any(folded(&line.to_string())) || strings.any(|text| has_any(folded(&collapsed(text))))
 }
 
-fn narrow(text: &mut String, wanted: &str) {
+fn narrow(text: &mut String, wanted: &[String]) {
     if text.len() <= LONGEST_WHOLE {
         return;
     }
     let boundary = |at: usize| (at..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
     let (mut excerpts, mut end) = (String::new(), 0);
-    for (at, _) in folded(text).match_indices(wanted) {
+    let searched = folded(text);
+    let mut finds = Vec::from_iter(wanted.iter().flat_map(|wanted| searched.match_indices(wanted)));
+    finds.sort_unstable();
+    for (at, wanted) in finds {
         let start = boundary(at.saturating_sub(BYTES_AROUND)).max(end);
         excerpts.push_str(if start > end { "…" } else { "" });
-        end = boundary(at + wanted.len() + BYTES_AROUND);
+        end = boundary(at + wanted.len() + BYTES_AROUND).max(end);
         excerpts.push_str(&text[start..end]);
     }
     if end > 0 {
@@ -95,6 +103,14 @@ mod tests {
     }
 
     #[test]
+    fn a_bar_parts_several_texts_unless_a_line_holds_it() {
+        let page = sketch("page\nlink A\nlink B\nlink C|D\nlink D");
+        assert_eq!(find(&page, "\"a| \"b |").text(), "page\nlink \"A\"\nlink \"B\"");
+        assert_eq!(find(&page, "c|d").text(), "page\nlink \"C|D\"");
+        assert_eq!(find(&page, "||").text(), "page\nno line holds this text");
+    }
+
+    #[test]
     fn what_is_covered_stays_marked() {
         let mut page = sketch("page\nbutton Yes\nbutton Pin");
         page.lines.insert(2, Line::note(COVERED));
@@ -119,7 +135,7 @@ mod tests {
     fn a_long_text_is_shown_around_each_find() {
         let (filler, around) = ("é".repeat(2000), "é".repeat(BYTES_AROUND / 2));
         let mut text = format!("Key{filler}key key{filler}");
-        narrow(&mut text, "key");
+        narrow(&mut text, &["ey".into(), "key".into()]);
         assert_eq!(text, format!("Key{around}…{around}key key{around}…"));
     }
 }

@@ -15,7 +15,10 @@ const MAX_STEPS: usize = 50;
 /// What a step may take on top of its `timeout`: as long as a single call.
 const STEP_TIME: Duration = Duration::from_secs(30);
 
-const STEP_TOOLS: [&str; 13] = [
+/// As in Firefox.
+const NO_TAB: i32 = -1;
+
+const STEP_TOOLS: [&str; 15] = [
     "navigate",
     "history",
     "click",
@@ -29,6 +32,8 @@ const STEP_TOOLS: [&str; 13] = [
     "wait_for",
     "read",
     "page_call",
+    "console",
+    "network",
 ];
 
 tools! {
@@ -38,11 +43,20 @@ tools! {
     /// Runs up to 50 steps across page loads, waits for the page, then shows what changed. Prefer it to single
     /// calls. A step is a tool's name and arguments: {"do":"type","selector":"textbox 'Name'","text":"Ada"}.
     /// read gives a match's text; history takes action; dialog goes before the step that raises one. Stops at the first failure.
+    /// url in place of tab_id opens a new tab first. find and include_links are as in browser_snapshot.
+    /// What is marked unchanged is as on the last page; name its elements.
     ///
     /// Each step needs what its tool needs. The answer has a line for each step with a value or a notice, and then
     /// the snapshot, which is left out without READ.
-    Do(tab_id: i32, steps: Vec<StepFields>, snapshot: LastLook = LastLook::Changes, max_chars: u32 = 6000) -> String
-        = Spec::new("do", Effect::None).waits().mcp_only(&[McpName("browser_do", Text)]);
+    Do(
+        tab_id: Option<i32>,
+        url: Option<String>,
+        steps: Option<Vec<StepFields>>,
+        snapshot: LastLook = LastLook::Changes,
+        find: Option<String>,
+        include_links: bool = true,
+        max_chars: u32 = 6000,
+    ) -> String = Spec::new("do", Effect::None).waits().mcp_only(&[McpName("browser_do", Text)]);
 }
 
 choice! {
@@ -56,10 +70,19 @@ pub struct StepFields(Value);
 /// A [`Do`] whose steps have been checked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Batch {
-    pub tab: i32,
+    pub start: Start,
     pub steps: Vec<Step>,
     pub snapshot: LastLook,
+    pub find: Option<String>,
+    pub include_links: bool,
     pub max_chars: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Start {
+    Tab(i32),
+    /// The address for a new tab, which each step has yet to be [given](Step::in_tab).
+    NewTab(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,13 +97,27 @@ impl Batch {
         // The limit on an argument's size is for those of each step, as in a single call.
         let steps = request.args.get_mut("steps").filter(|_| request.tool == Do::SPEC.name);
         let steps = steps.and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
-        let Some(BatchCall::Do(Do { tab_id, snapshot, max_chars, .. })) = BatchCall::parse(request)? else {
+        let Some(BatchCall::Do(Do { tab_id, url, snapshot, find, include_links, max_chars, .. })) =
+            BatchCall::parse(request)?
+        else {
             return Ok(None);
         };
         if max_chars < 100 {
             return Err(Code::InvalidArgument.error("max_chars is too small; pass 100 to 200000"));
         }
-        if steps.is_empty() {
+        let start = match (tab_id, url) {
+            (Some(tab), None) => Start::Tab(tab),
+            (None, Some(url)) => Start::NewTab(url),
+            _ => {
+                let problem = "browser_do takes either tab_id, or url for a new tab; to load an address in a tab \
+                    that you have, use a navigate step";
+                return Err(Code::InvalidArgument.error(problem));
+            }
+        };
+        if find.is_some() && snapshot == LastLook::None {
+            return Err(Code::InvalidArgument.error("find narrows the snapshot; leave snapshot or find out"));
+        }
+        if steps.is_empty() && tab_id.is_some() {
             let problem = r#"steps is empty; give one such as {"do":"click","selector":"@e1"}"#;
             return Err(Code::InvalidArgument.error(problem));
         }
@@ -89,13 +126,17 @@ impl Batch {
         }
         let parse = |(index, fields)| Step::parse(fields, tab_id).map_err(|error| malformed(index, &error));
         let steps = steps.into_iter().enumerate().map(parse).collect::<Result<_>>()?;
-        Ok(Some(Self { tab: tab_id, steps, snapshot, max_chars }))
+        Ok(Some(Self { start, steps, snapshot, find, include_links, max_chars }))
     }
 
     pub(super) fn into_request(self) -> Request {
-        let Self { tab, steps, snapshot, max_chars } = self;
-        let steps = steps.into_iter().map(Step::into_fields).collect();
-        BatchCall::Do(Do { tab_id: tab, steps, snapshot, max_chars }).into_request()
+        let Self { start, steps, snapshot, find, include_links, max_chars } = self;
+        let steps = Some(steps.into_iter().map(Step::into_fields).collect());
+        let (tab_id, url) = match start {
+            Start::Tab(tab) => (Some(tab), None),
+            Start::NewTab(url) => (None, Some(url)),
+        };
+        BatchCall::Do(Do { tab_id, url, steps, snapshot, find, include_links, max_chars }).into_request()
     }
 }
 
@@ -105,7 +146,7 @@ pub fn malformed(index: usize, error: &Error) -> Error {
 }
 
 impl Step {
-    fn parse(fields: Value, tab: i32) -> Result<Self> {
+    fn parse(fields: Value, tab: Option<i32>) -> Result<Self> {
         let mut args = if let Value::Object(args) = fields { args } else { Map::new() };
         let given = args.shift_remove("do").unwrap_or_default();
         let given = given.as_str().unwrap_or_default();
@@ -115,11 +156,11 @@ impl Step {
             let problem = format!("a step is an object whose \"do\" is one of {known}, not \"{given}\"");
             return Err(Code::InvalidArgument.error(problem));
         }
-        if args.shift_remove("tab_id").is_some_and(|own| own != tab) {
+        if args.shift_remove("tab_id").is_some_and(|own| tab.is_none_or(|tab| own != tab)) {
             return Err(Code::InvalidArgument.error("all steps run in one tab; leave this step's tab_id out"));
         }
         let mut request = Request { tool: tool.to_owned(), args };
-        request.args.insert("tab_id".into(), tab.into());
+        request.args.insert("tab_id".into(), tab.unwrap_or(NO_TAB).into());
         if let Some(call) = BrowserCall::parse(&mut request)? {
             return Ok(Self::Background(call));
         }
@@ -127,11 +168,16 @@ impl Step {
         Call::parse(request).map(Self::Document)
     }
 
+    pub fn in_tab(self, tab: i32) -> Result<Self> {
+        Self::parse(self.into_fields().0, Some(tab))
+    }
+
     fn into_fields(self) -> StepFields {
         let Request { tool, mut args } = match self {
             Self::Background(call) => call.into_request(),
             Self::Document(call) => call.into_request(),
         };
+        args.shift_remove("tab_id");
         args.insert("do".into(), tool.into());
         StepFields(args.into())
     }
@@ -208,6 +254,26 @@ mod tests {
         assert_eq!(count(0), Err(Code::InvalidArgument));
         assert_eq!(count(50).unwrap().steps.len(), 50);
         assert_eq!(count(51), Err(Code::TooLarge));
+    }
+
+    #[test]
+    fn a_batch_has_a_tab_or_an_address_for_one() {
+        let parse = |args| {
+            Batch::parse(&mut Request { tool: "do".into(), args: serde_json::from_value(args).unwrap() })
+        };
+        let (url, steps) = ("http://a.test/", json!([{ "do": "console" }]));
+        for args in [
+            json!({ "steps": steps }),
+            json!({ "tab_id": 7, "url": url, "steps": steps }),
+            json!({ "url": url, "steps": [{ "do": "console", "tab_id": 7 }] }),
+            json!({ "url": url, "snapshot": "none", "find": "a" }),
+        ] {
+            assert_eq!(parse(args).unwrap_err().code, Code::InvalidArgument);
+        }
+        let batch = parse(json!({ "url": url, "steps": steps })).unwrap().unwrap();
+        assert_eq!(Batch::parse(&mut batch.clone().into_request()).unwrap().unwrap(), batch);
+        assert_eq!([batch.steps[0].clone().in_tab(7).unwrap()], self::parse(steps).unwrap().steps[..]);
+        assert_eq!(parse(json!({ "url": url })).unwrap().unwrap().start, Start::NewTab(url.into()));
     }
 
     #[test]

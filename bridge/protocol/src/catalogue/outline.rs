@@ -10,7 +10,7 @@ tools! {
     /// An outline of the visible page, or of the first match, with a ref such as @e12 on each control.
     ///
     /// One node a line. A cut ends with the `offset` that continues it. `max_chars` goes up to 200,000.
-    /// `find` keeps the lines that hold a text, with their ancestors and descendants. `changes` keeps what differs
+    /// `find` keeps the lines that hold a text, or one of `a|b`, with their ancestors and descendants. `changes` keeps what differs
     /// from your last snapshot, as lines that start with `+` or `-`.
     Snapshot(
         selector: Option<Locator>,
@@ -22,7 +22,7 @@ tools! {
     ) -> String = Spec::new("snapshot", Effect::Read);
 
     /// An outline of the page, or of one element. Any tool's selector is CSS, a ref (@e12) or a line of it:
-    /// button "Save", "some text", row "Ada" >> button "Delete". find: only lines with this text. changes: only
+    /// button "Save", "some text", row "Ada" >> button "Delete". find: only lines with this text (or a|b). changes: only
     /// what differs from your last snapshot.
     ///
     /// A cut ends with the offset that continues it. With `format="json"`: `{url, title, language, text, headings, forms, links, viewport}`.

@@ -92,6 +92,11 @@ impl Activity {
         std::mem::take(&mut self.now.has_arrived)
     }
 
+    /// A new tab's page may have come before this began to listen.
+    pub fn note_arrival(&mut self) {
+        self.now.has_arrived = true;
+    }
+
     /// For a load of whose end Firefox has not told.
     pub fn give_up_on_load(&mut self) {
         self.seen();

@@ -1,10 +1,12 @@
 //! Runs a batch. Each step is a job of its own, so it is decided, revoked and logged as the single call is.
 
 mod activity;
+mod opening;
+mod repeats;
 mod settle;
 
 use dombridge_authority::{Address, Need};
-use dombridge_protocol::catalogue::batch::{Batch, LastLook, Step, malformed};
+use dombridge_protocol::catalogue::batch::{Batch, LastLook, Start, Step, malformed};
 use dombridge_protocol::catalogue::browser::BrowserCall;
 use dombridge_protocol::catalogue::outline::{OutlineCall, TabSnapshot, WaitFor};
 use dombridge_protocol::{Call, Code, Effect, Locator, Outcome, Reply, Request, Result, Tool, limits};
@@ -34,12 +36,22 @@ struct Run<'a, P> {
 }
 
 /// `perform` does for a step what is done for a single call.
-pub async fn run(job: &Job, batch: Batch, perform: impl AsyncFn(&Job, Step) -> Outcome) -> Outcome {
+pub async fn run(job: &Job, batch: Batch, perform: impl AsyncFn(&Job, i32, Step) -> Outcome) -> Outcome {
     check(&batch)?;
-    let Batch { tab, steps, snapshot, max_chars } = batch;
-    let mut run =
-        Run { job, tab, perform, activity: Activity::new(&job.core, tab), linger: None, bytes_read: 0 };
+    let Batch { start, mut steps, snapshot, find, include_links, max_chars } = batch;
     let (mut lines, mut failure, count) = (Vec::new(), None, steps.len());
+    let (tab, activity) = match start {
+        Start::Tab(tab) => (tab, Activity::new(&job.core, tab)),
+        Start::NewTab(url) => {
+            let (tab, activity, line) =
+                opening::open(job, &url, Next::of(steps.is_empty(), snapshot)).await?;
+            steps = steps.into_iter().map(|step| step.in_tab(tab)).collect::<Result<_>>()?;
+            lines.push(line);
+            (tab, activity)
+        }
+    };
+    let perform = async |job: &Job, step| perform(job, tab, step).await;
+    let mut run = Run { job, tab, perform, activity, linger: None, bytes_read: 0 };
     for (number, step) in (1..).zip(steps) {
         let mut told = Vec::new();
         let result = run.step(step, Next::of(number == count, snapshot), &mut told).await;
@@ -54,8 +66,16 @@ pub async fn run(job: &Job, batch: Batch, perform: impl AsyncFn(&Job, Step) -> O
     }
     run.linger = None;
     if snapshot != LastLook::None && !run.activity.seen().is_closed {
-        match run.look(snapshot, max_chars).await {
-            Ok(Reply { value, .. }) => lines.extend(value.as_str().map(str::to_owned)),
+        let is_whole = find.is_none();
+        match run.look(snapshot, find, include_links, max_chars).await {
+            Ok(Reply { value, .. }) => {
+                let mut text = value.as_str().unwrap_or_default().to_owned();
+                repeats::drop_arrival(&mut lines, count, &text);
+                if is_whole {
+                    text = repeats::fold_for(job, tab, text, snapshot);
+                }
+                lines.push(text);
+            }
             Err(error) if error.code == Code::Denied || failure == Some(error.code) => {}
             Err(error) => lines.push(format!("no snapshot: {error}")),
         }
@@ -145,8 +165,8 @@ impl<P: AsyncFn(&Job, Step) -> Outcome> Run<'_, P> {
         Ok(match (step, &value) {
             (_, Value::Bool(_)) => None,
             (Step::Background(BrowserCall::Navigate(call)), _) if value["url"] == call.url => None,
-            (Step::Background(_), _) => value["url"].as_str().map(str::to_owned),
-            (Step::Document(_), _) => {
+            (Step::Background(_), Value::Object(_)) => value["url"].as_str().map(str::to_owned),
+            _ => {
                 self.bytes_read += limits::size(&value);
                 limits::check_result(self.bytes_read, limits::MCP_RESULT_BYTES)?;
                 Some(value.to_string())
@@ -155,9 +175,21 @@ impl<P: AsyncFn(&Job, Step) -> Outcome> Run<'_, P> {
     }
 
     /// The client has not asked for READ by leaving `snapshot` at its default, so a refusal is not logged.
-    async fn look(&mut self, snapshot: LastLook, max_chars: u32) -> Outcome {
+    async fn look(
+        &mut self,
+        snapshot: LastLook,
+        find: Option<String>,
+        include_links: bool,
+        max_chars: u32,
+    ) -> Outcome {
         let changes = Value::from(snapshot == LastLook::Changes);
-        let args = Map::from_iter([("max_chars".into(), max_chars.into()), ("changes".into(), changes)]);
+        let args = [
+            ("max_chars", max_chars.into()),
+            ("changes", changes),
+            ("find", find.into()),
+            ("include_links", include_links.into()),
+        ];
+        let args = Map::from_iter(args.map(|(name, value)| (name.to_owned(), value)));
         let step = Step::Document(Call::parse(Request { tool: TabSnapshot::SPEC.name.into(), args })?);
         let mut tries = 1..MAX_TRIES;
         loop {

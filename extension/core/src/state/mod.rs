@@ -29,6 +29,8 @@ pub struct State {
     pub trackers: Trackers,
     /// By tab.
     pub last_loads: BTreeMap<i32, LastLoad>,
+    /// By tab and client: hashes of the landmarks in the last outline that a batch has given.
+    pub landmarks: BTreeMap<i32, BTreeMap<String, Vec<u64>>>,
     pub store: Store,
     pub inspectors: Inspectors,
     /// By tab.

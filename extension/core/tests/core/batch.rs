@@ -173,3 +173,35 @@ fn history_answers_as_navigate_does_and_says_when_it_leads_nowhere() {
     let call = world.send("history", json!({ "tab_id": tab, "action": "back" }));
     assert_eq!(world.end_of(call), "not_actionable");
 }
+
+#[test]
+fn an_address_opens_a_tab_as_open_tab_does_and_the_steps_run_there_in_every_order() {
+    let call = json!({ "url": SITE, "steps": [click("b"), { "do": "navigate", "url": OTHER }] });
+    every_order(|world| {
+        world.allow(r#"scheme("https")"#, &["READ", "INTERACT"]);
+        let call = world.send("do", call.clone());
+        world.race();
+        let told = answer(world, call);
+        assert!(told.starts_with("tab ") && told.ends_with(&format!(" was opened\n{OTHER} @e1")), "{told}");
+        let tools = ["tab_snapshot", "navigate", "click", "open_tab"];
+        assert_eq!(world.logged_calls(), tools.map(|tool| format!("call.done {tool}")));
+    });
+    let mut world = World::new();
+    let without_rule = world.send("do", call);
+    assert_eq!(world.end_of(without_rule), "pending");
+    assert!(world.acted_on().is_empty());
+}
+
+#[test]
+fn console_and_network_are_steps_that_need_inspect() {
+    let mut world = World::new();
+    let tab = allowed_tab(&mut world);
+    let steps = [json!({ "do": "console" }), json!({ "do": "network" })];
+    assert!(run(&mut world, tab, &steps).starts_with("denied: step 1: "));
+    world.grant(tab, &["INSPECT"], "tab_session");
+    let told = run(&mut world, tab, &steps);
+    assert!(
+        told.starts_with("step 1: \"no messages ") && told.contains("\nstep 2: \"no requests "),
+        "{told}"
+    );
+}
