@@ -1,7 +1,7 @@
 // `cargo xtask bench [PART…]` runs this on release builds. It prints figures and asserts no timing.
 import { cpus, totalmem } from "node:os";
 
-const PARTS = ["size", "calls", "start", "soak", "mcp", "outline"];
+const PARTS = ["size", "calls", "start", "soak", "mcp", "outline", "frames", "undo", "jobs"];
 /** These take so long that they run only when they are named. */
 const ALL = [...PARTS, "games"];
 const chosen = process.argv.slice(2);

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { NEEDS_FIREFOX, startFirefox } from "../support/mcp.mjs";
 import { put } from "../support/system.mjs";
-import { until } from "../support/until.mjs";
 import { LOGIN, startDjango, startGitea, startJupyter, startSmallApps } from "./apps.mjs";
+import { CELLS, checkDjango, checkGitea, checkJupyter, ISSUE, UPLOAD } from "./outcomes.mjs";
 
 const click = (selector, more) => ({ do: "click", selector, ...more });
 const type = (selector, text) => ({ do: "type", selector, text });
@@ -57,8 +57,7 @@ describe("an agent's jobs", NEEDS_FIREFOX, () => {
     async (t) => {
       const [gitea, page] = await begin(t, startGitea, () => "/user/login");
       const code = 'def f(x):\n    if x:\n        return ["a", (1, 2)]\n    return {}\n';
-      const picture = Buffer.from(Array.from({ length: 2_000_000 }, (_, index) => index % 251));
-      const path = await put(join(firefox.home, "uploads/data.bin"), picture);
+      const path = await put(join(firefox.home, "uploads/data.bin"), UPLOAD);
       const config = join(firefox.home, ".config/dombridge/config.json");
       await writeFile(
         config,
@@ -91,17 +90,12 @@ describe("an agent's jobs", NEEDS_FIREFOX, () => {
       await page.do(
         click('main >> link "Issues"'),
         click('"New Issue"'),
-        type('textbox "Title"', "f is wrong"),
-        type('textbox "Leave a comment"', "It gives {} for 0."),
+        type('textbox "Title"', ISSUE.title),
+        type('textbox "Leave a comment"', ISSUE.body),
         click('button "Create Issue"'),
       );
 
-      assert.equal(await (await gitea.api("repos/ada/notes/raw/f.py")).text(), code);
-      assert.ok(
-        picture.equals(Buffer.from(await (await gitea.api("repos/ada/notes/raw/data.bin")).arrayBuffer())),
-      );
-      const { title, body } = await (await gitea.api("repos/ada/notes/issues/1")).json();
-      assert.deepEqual([title, body], ["f is wrong", "It gives {} for 0."]);
+      await checkGitea(gitea, code);
     },
   );
 
@@ -128,11 +122,7 @@ describe("an agent's jobs", NEEDS_FIREFOX, () => {
       click('button "Save"'),
     );
 
-    const bo = 'User.objects.get(username="bo")';
-    assert.deepEqual(
-      await django.ask(`[[g.name for g in ${bo}.groups.all()], sorted(${bo}.get_all_permissions())]`),
-      [["editors"], ["auth.add_user", "auth.view_user"]],
-    );
+    await checkDjango(django);
   });
 
   test("JupyterLab: write and run two cells, save", needs("DOMBRIDGE_APPS"), async (t) => {
@@ -143,10 +133,9 @@ describe("an agent's jobs", NEEDS_FIREFOX, () => {
       click(/button "Python 3.*?(@e\d+)/.exec(launcher)[1]),
       waitFor({ text: "Idle" }),
     );
-    const first = "def times(x):\n    return x * 7";
-    const ran = await page.do(type(emptyCell(notebook), first), press("Shift+Enter"));
+    const ran = await page.do(type(emptyCell(notebook), CELLS[0]), press("Shift+Enter"));
     await page.do(
-      type(emptyCell(ran), "times(6)"),
+      type(emptyCell(ran), CELLS[1]),
       press("Shift+Enter"),
       waitFor({ selector: 'code "42"' }),
       press("Control+s"),
@@ -154,10 +143,7 @@ describe("an agent's jobs", NEEDS_FIREFOX, () => {
       click('button "Rename and Save"'),
     );
 
-    const saved = () => jupyter.notebook("sums.ipynb").catch(() => ({ cells: [] }));
-    const { cells } = await until(() => saved().then((file) => file.cells.length > 1 && file));
-    assert.deepEqual([cells[0].source.join(""), cells[1].source.join("")], [first, "times(6)"]);
-    assert.deepEqual(cells[1].outputs[0].data["text/plain"], ["42"]);
+    await checkJupyter(jupyter);
   });
 
   test("a to-do app: add, rename, delete", async (t) => {

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::shell::{Profile, run};
-use crate::{dist, host, model, tools};
+use crate::{checks, dist, host, model, tools};
 
 pub fn run_parts(parts: &[String]) -> Result<()> {
     let firefox = tools::firefox()?;
@@ -21,6 +21,10 @@ pub fn run_parts(parts: &[String]) -> Result<()> {
     if parts.iter().any(|part| part == "games") {
         node.env("DOMBRIDGE_MODEL", model::prepare(model::FOR_GAMES)?);
         node.env("LLAMA_SERVER_BINARY", model::server()?.context("install llama.cpp's server")?);
+    }
+    if parts.is_empty() || parts.iter().any(|part| part == "jobs") {
+        node.env("GITEA_BINARY", checks::gitea()?.context("install micromamba, which fetches Gitea")?);
+        node.env("DOMBRIDGE_APPS", checks::python_apps()?);
     }
     // One peer's install script would download a driver of its own.
     tools::npm_install(Path::new("tests/bench"), &["--ignore-scripts"])?;

@@ -62,9 +62,8 @@ pub fn test(full: bool, files: &[String]) -> Result<()> {
     }
     let includes = |folder| files.is_empty() || files.iter().any(|file| file.contains(folder));
     if full && includes("jobs") {
-        let gitea = tools::conda_environment("gitea", "tests/jobs/gitea.yml")?.map(|bin| bin.join("gitea"));
-        provide(&mut node, "GITEA_BINARY", gitea, "micromamba")?;
-        node.env("DOMBRIDGE_APPS", tools::python_environment("apps", "tests/jobs/requirements.txt")?);
+        provide(&mut node, "GITEA_BINARY", gitea()?, "micromamba")?;
+        node.env("DOMBRIDGE_APPS", python_apps()?);
     }
     if full && includes("sites") {
         tools::npm_install(Path::new("tests/sites"), &["--ignore-scripts"])?;
@@ -108,6 +107,16 @@ pub fn test(full: bool, files: &[String]) -> Result<()> {
     let only = std::env::var("ONLY").map(|pattern| format!("--test-name-pattern={pattern}"));
     // A file spends much of its time waiting, so three keep two cores busy.
     run(node.args(["--test", "--test-reporter=spec", "--test-concurrency=3"]).args(only).args(files))
+}
+
+/// `None` without micromamba.
+pub fn gitea() -> Result<Option<PathBuf>> {
+    Ok(tools::conda_environment("gitea", "tests/jobs/gitea.yml")?.map(|bin| bin.join("gitea")))
+}
+
+/// The folder with the programs of Django and JupyterLab.
+pub fn python_apps() -> Result<PathBuf> {
+    tools::python_environment("apps", "tests/jobs/requirements.txt")
 }
 
 /// Tests skip what needs a missing program, except in CI.

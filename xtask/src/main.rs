@@ -47,7 +47,8 @@ enum Task {
     },
     /// Measures release builds beside the peers.
     Bench {
-        /// Runs only these: size, calls, start, soak, mcp, outline. `games` runs only when it is named.
+        /// Runs only these: size, calls, start, soak, mcp, outline, frames, undo, jobs.
+        /// `games` runs only when it is named.
         parts: Vec<String>,
     },
     /// Runs the formatters in check mode, the linters and the type checkers.

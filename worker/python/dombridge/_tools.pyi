@@ -77,7 +77,7 @@ class Dom(Caller):
     async def reset(self) -> bool:
         "Answers, then reloads the page."
     async def snapshot(self, selector: str | None = None, max_chars: int = 30000, offset: int = 0, include_links: bool = True, find: str | None = None, changes: bool = False) -> str:
-        "An outline of the visible page, or of the first match, with a ref such as @e12 on each control.\n\nOne node a line. A cut ends with the `offset` that continues it. `max_chars` goes up to 200,000.\n`find` keeps the lines that hold a text, with their ancestors and descendants. `changes` keeps what differs\nfrom your last snapshot, as lines that start with `+` or `-`."
+        "An outline of the visible page, or of the first match, with a ref such as @e12 on each control.\n\nOne node a line. A cut ends with the `offset` that continues it. `max_chars` goes up to 200,000.\n`find` keeps the lines that hold a text, or one of `a|b`, with their ancestors and descendants. `changes` keeps what differs\nfrom your last snapshot, as lines that start with `+` or `-`."
     async def wait_for(self, selector: str | None = None, text: str | None = None, gone: bool = False, timeout: float = 10.0) -> bool:
         "Waits up to `timeout` seconds until the selector or the text is visible, or gone.\n\nWith both, it waits for the text inside a match."
     async def scroll_to(self, selector: str) -> bool:
