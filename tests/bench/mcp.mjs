@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { startSite } from "../support/site.mjs";
 import { echo } from "./echo/index.mjs";
+import { loads } from "./loads.mjs";
 import { figure, interleave, megabytes, show, summarize, timed, verdict } from "./measure.mjs";
 import { dombridge, firefoxDevtools, playwright } from "./servers.mjs";
 
@@ -146,6 +147,7 @@ export default async function () {
     await stations(servers, floor);
     await batches(servers.dombridge, site);
     await soak(servers.dombridge, site);
+    await loads(site);
   } finally {
     await Promise.all([...Object.values(servers), floor].map((server) => server?.close()));
     site.close();
