@@ -56,8 +56,9 @@ export async function findAndChanges(us, site) {
   const results = await interleave(9, {
     whole: timed(() => wholeOutline(us)),
     find: () => ask("find", { find: "fn swap_remove" }),
-    // Each click folds or unfolds what the page says about one method.
-    changes: () => us.click("summary:has(#method\\.is_empty)").then(() => ask("changes", { changes: true })),
+    // Each key folds or unfolds what the page says about one method.
+    changes: () =>
+      us.press("summary:has(#method\\.is_empty)", "Enter").then(() => ask("changes", { changes: true })),
   });
   for (const answer of answers.find) assert.match(answer, /swap_remove.*@e\d+/);
   for (const answer of answers.changes)

@@ -54,6 +54,7 @@ export async function dombridge(firstPage, { stdio = false } = {}) {
     read: (selector) => call("dom_read", { selector }),
     click: (selector) => call("browser_click", { selector }),
     type: (selector, text) => call("browser_type", { selector, text }),
+    press: (selector, key) => call("dom_focus", { selector }).then(() => call("browser_press_key", { key })),
     batch: (steps, snapshot) => call("browser_do", { steps, snapshot }),
     snapshot: (args) => call("browser_snapshot", args),
   };

@@ -35,6 +35,11 @@ export function shared(name: string, sample: object = SAMPLE): (...values: unkno
   return (object) => (object as Members)[name];
 }
 
+function ofElementOrRoot(name: string) {
+  const [ofElement, ofRoot] = [shared(name), method(name)];
+  return (node: Members, value: string) => (nodeType(node) === 1 ? ofElement : ofRoot)(node, value);
+}
+
 export const localName = shared("localName");
 export const nodeType = shared("nodeType");
 export const nodeValue = shared("nodeValue");
@@ -56,10 +61,10 @@ export const openOrClosedShadowRoot =
   "openOrClosedShadowRoot" in SAMPLE ? shared("openOrClosedShadowRoot") : () => null;
 export const assignedSlot = getter("assignedSlot");
 export const classList = getter("classList");
-export const clientWidth = getter("clientWidth");
-export const clientHeight = getter("clientHeight");
-export const scrollWidth = getter("scrollWidth");
-export const scrollHeight = getter("scrollHeight");
+export const clientWidth = shared("clientWidth");
+export const clientHeight = shared("clientHeight");
+export const scrollWidth = shared("scrollWidth");
+export const scrollHeight = shared("scrollHeight");
 export const title = getter("title");
 export const hidden = getter("hidden");
 export const body = getter("body");
@@ -71,8 +76,8 @@ export const getRootNode = shared("getRootNode");
 export const contains = shared("contains");
 export const matches = shared("matches");
 export const closest = shared("closest");
-export const querySelector = method("querySelector");
-export const querySelectorAll = method("querySelectorAll");
+export const querySelector = ofElementOrRoot("querySelector");
+export const querySelectorAll = ofElementOrRoot("querySelectorAll");
 export const getAttributeNames = shared("getAttributeNames");
 export const hasAttribute = shared("hasAttribute");
 export const getAttribute = shared("getAttribute");

@@ -1,4 +1,5 @@
 // Injected on first use. The background then calls `dombridgeJoin`, and again after the port has closed.
+import "./microtasks.ts";
 import { setPlatform } from "#bridge/widget/js/platform.ts";
 import init from "#build/bindings/content.js";
 import { engine } from "./engine.ts";

@@ -1,5 +1,4 @@
 import { on_connect, on_disconnect, on_message } from "#build/bindings/content.js";
-import "./microtasks.ts";
 
 let port: browser.runtime.Port | undefined;
 

@@ -4,6 +4,7 @@ use dombridge_protocol::{Code, Result};
 use wasm_bindgen::prelude::*;
 use web_sys::{CssStyleDeclaration, Document, Element, Node, NodeList, ShadowRoot};
 
+pub use super::look::style;
 use super::marks::{KEEPS_EDITS, MARKER};
 use super::native::Native;
 use super::props::{Props, items};
@@ -162,9 +163,4 @@ pub fn inline_style(element: &Element) -> Option<CssStyleDeclaration> {
 
 pub fn computed_style(element: &Element) -> Option<CssStyleDeclaration> {
     element.dom_owner_document()?.dom_default_view()?.get_computed_style(element).ok()?
-}
-
-/// A computed value.
-pub fn style(element: &Element, property: &str) -> String {
-    computed_style(element).and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
 }
