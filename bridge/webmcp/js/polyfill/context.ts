@@ -20,6 +20,8 @@ const THREW = "Tool was executed but the invocation failed. For example, the scr
 export class ModelContext extends EventTarget implements Draft.ModelContext {
   readonly #scripted = new Map<string, Entry>();
   #formObserver?: MutationObserver;
+  /** The browser keeps it up to date, where a selector would search a long page for every part of its outline. */
+  #forms?: HTMLCollectionOf<HTMLFormElement>;
 
   constructor() {
     super();
@@ -93,7 +95,9 @@ export class ModelContext extends EventTarget implements Draft.ModelContext {
   }
 
   [IS_BARE](): boolean {
-    return this.#scripted.size === 0 && !document.querySelector("form[toolname]");
+    this.#forms ??= document.getElementsByTagName("form");
+    const isTool = (form: Element) => Element.prototype.hasAttribute.call(form, "toolname");
+    return this.#scripted.size === 0 && !Array.prototype.some.call(this.#forms, isTool);
   }
 }
 
