@@ -8,8 +8,8 @@ const FRAMES = 200;
 const ROUNDS = 3;
 
 /** In a Firefox of its own, so that no memory which an earlier page has freed is used again. */
-async function sample(url) {
-  const firefox = await startFirefox({ urls: [new URL("/none", url).href] });
+async function sample(firstPage, url) {
+  const firefox = await startFirefox({ urls: [firstPage] });
   try {
     const [{ id }] = (await firefox.call("browser_tabs")).tabs;
     const call = (name, args) => firefox.call(name, { tab_id: id, ...args });
@@ -43,7 +43,7 @@ export default async function () {
     });
     const url = outer.page(`<body onload="document.body.className = 'loaded'">${frames.join("")}`);
     const samples = [];
-    while (samples.length < ROUNDS) samples.push(await sample(url));
+    while (samples.length < ROUNDS) samples.push(await sample(outer.page(""), url));
     const median = (key) => summarize(samples.map((sample) => sample[key])).median;
     console.log(
       `    it loads in ${figure(median("load"))} ms; a later snapshot takes ${figure(median("second"))} ms`,
