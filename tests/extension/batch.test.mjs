@@ -49,6 +49,14 @@ overMcp("batches", (world) => {
     assert.match(found, /^page .*\nbutton "Pay" @e\d+\nlink "Terms" @e\d+$/);
   });
 
+  test("without a snapshot, the last step still waits for its timers and requests", async () => {
+    const tab = await open(`<button onclick="this.append('+')">Add</button>
+      <a onclick="setTimeout(async () => alert(await (await fetch('/slow')).text()), 100)">Send</a>`);
+    const told = await tab.run([click("button"), click("button"), click("a")], { snapshot: "none" });
+    assert.equal(told, `step 3: the page's alert "Ada" was dismissed`);
+    assert.equal(await tab.read("button"), "Add++");
+  });
+
   test("a step takes locators, files and the answer to a dialog", async () => {
     const tab = await open(`<input type=file aria-label=Photo onchange="out.append(files[0].name)">
       <button ondblclick="out.append(confirm('Sure?'))">Delete</button><p id=out></p>`);
