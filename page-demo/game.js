@@ -154,11 +154,15 @@ function offerRepair(fault, code) {
 }
 
 showServerFields();
-control("model").addEventListener("change", showServerFields);
+control("model").addEventListener("change", () => {
+  showServerFields();
+  const { value } = control("model");
+  if (value !== "own") control("style").value = value === "llama-8b" ? "pygame" : "sprites";
+});
 
 control("order").addEventListener("submit", (event) => {
   event.preventDefault();
-  commission({ game: control("game").value.trim() || "pong" });
+  commission({ game: control("game").value.trim() || "pong", style: control("style").value });
 });
 
 control("revision").addEventListener("submit", (event) => {

@@ -19,7 +19,7 @@ export function hasWholeGame(reply, old = "") {
   if (rest === undefined || preface.length > LONGEST_PREFACE || /[<[]th(ink|ought)/i.test(preface))
     return false;
   const loops = /^(while |if __name__)/m.test(block);
-  return loops && block.includes("set_mode(") && block.trim() !== old.trim();
+  return loops && /set_mode\(|import \*/.test(block) && block.trim() !== old.trim();
 }
 
 /**

@@ -15,7 +15,8 @@ const FAIR_CHANCE = 20;
 /** Games quit or pause on these. */
 export const SPARED_KEYS = ["Escape", "KeyQ", "KeyP"];
 /** Input that the canvas does not list among its keys. */
-const OTHER_INPUT = /next_event|pointer\.|\.unicode|key\.name|MOUSE|mouse\.get_|\bon(screen)?(click|drag)/;
+const OTHER_INPUT =
+  /next_event|pointer\.|\.clicked\(|\.unicode|key\.name|MOUSE|mouse\.get_|\bon(screen)?(click|drag)/;
 const ANY_KEY = /KEYDOWN(?![\s\S]*\.key\b)/;
 
 /** @param {number[]} pictures */

@@ -1,7 +1,9 @@
 // Has a model write a game, play-tests it, and sends each fault back.
 import { playtest } from "./playtest.js";
-import { askFor, sampling } from "./prompt.js";
+import { askFor, lacksSummary, sampling } from "./prompt.js";
 import { goesInCircles, hasWholeGame } from "./reply.js";
+import { isExample, summaryIn } from "./sprites-prompt.js";
+import { begunProgram, soundPart } from "./sprites-reply.js";
 
 /** @typedef {import("./prompt.js").Order} Order */
 /** @typedef {"load" | "write" | "test" | "repair" | "play"} Stage */
@@ -25,26 +27,21 @@ const isExcerpt = (/** @type {string} */ code, /** @type {Order} */ order) =>
  * Resolves to the last program, with its `fault` if no repair has helped.
  * @param {Workshop} workshop
  * @param {import("dombridge").Model} model
- * @param {Order} first
+ * @param {Order} wish
  * @returns {Promise<{title: string, code: string, repairs: number, fault?: string}>}
  */
-export async function make(workshop, model, first) {
+export async function make(workshop, model, wish) {
+  let first = wish;
+  let answer = await ask(workshop, model, first, 0);
+  if (lacksSummary(first)) {
+    first = { ...first, summary: summaryIn(answer.reply) };
+    // An eager model writes the game at once.
+    if (answer.fault === "no_code") answer = await ask(workshop, model, first, 0);
+  }
   let order = first;
   let canMend = true;
-  for (let repairs = 0; ; repairs++) {
-    const stream = model.stream(askFor(order), sampling(repairs));
-    let reply = "";
-    try {
-      for await (const piece of stream) {
-        reply += piece;
-        workshop.show(reply);
-        if (piece.includes("`") && hasWholeGame(reply, order.code)) break;
-        if (goesInCircles(reply)) break;
-      }
-    } catch {
-      // `program` tells a refusal or a full context as a fault, and throws any other error again.
-    }
-    const { title, code, ...read } = await stream.program();
+  for (let repairs = 0; ; answer = await ask(workshop, model, order, ++repairs)) {
+    const { title, code, ...read } = answer;
     if (code) workshop.show(code);
     const fault = read.fault ? read.reason : await judge(workshop, code, first, order);
     if (!fault || repairs === MOST_REPAIRS || read.fault === "refused")
@@ -53,9 +50,40 @@ export async function make(workshop, model, first) {
     // A small model whose repair leaves the same fault does better with a new start.
     canMend &&= withoutNumbers(fault) !== withoutNumbers(order.fault ?? "");
     // Only a whole, new program is worth mending. Otherwise the model starts from what it was first given.
-    const isNew = !read.fault && !isExcerpt(code, order) && !isSame(code, order) && !isSame(code, first);
+    const isNew =
+      !read.fault &&
+      !isExcerpt(code, order) &&
+      !isSame(code, order) &&
+      !isSame(code, first) &&
+      !isExample(code, first.game);
     order = isNew && canMend ? { game: first.game, code, fault } : { ...first, setback: fault };
   }
+}
+
+/**
+ * @param {Workshop} workshop
+ * @param {import("dombridge").Model} model
+ * @param {Order} order
+ * @param {number} repairs
+ */
+async function ask(workshop, model, order, repairs) {
+  const stream = model.stream(askFor(order), sampling(repairs));
+  let reply = "";
+  try {
+    for await (const piece of stream) {
+      reply += piece;
+      workshop.show(reply);
+      if (piece.includes("`") && hasWholeGame(reply, order.code)) break;
+      if (goesInCircles(reply)) break;
+      if (!piece.includes("\n")) continue;
+      const { code, isWhole } = soundPart(begunProgram(reply));
+      if (isWhole) return { reply, title: "", code, fault: null, reason: "" };
+    }
+  } catch {
+    // `program` tells a refusal or a full context as a fault, and throws any other error again.
+  }
+  const read = await stream.program();
+  return { reply, ...read, code: soundPart(read.code).code };
 }
 
 /**
@@ -68,6 +96,8 @@ async function judge({ bridge, stage, signal, report }, code, first, order) {
   if (isSame(code, order) && order.fault) return order.fault;
   if (isSame(code, first)) return first.fault ?? "The program came back unchanged.";
   if (isExcerpt(code, order)) return "The reply held only a part of the program.";
+  if (isExample(code, first.game))
+    return "The program is a copy of an example, not the game that was asked for.";
   report("test", "Trying the game out, with keys pressed.");
   return playtest(bridge, stage, code, signal);
 }

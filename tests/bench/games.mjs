@@ -22,13 +22,13 @@ const PROMPTS = {
     "car racing",
   ],
   // Nothing is changed because of how these turn out.
-  "held-out": ["frogger", "whack-a-mole", "lunar lander", "a maze", "a cat chases a mouse"],
+  "held-out": ["pac-man", "tetris", "downhill skiing", "duck hunt", "a robot cleans up litter"],
 };
-/** `GAMES` names one of those sets, or prompts of your own with commas between them. */
-const { GAMES } = process.env;
+/** `GAMES` names one of those sets, or prompts of your own with commas between them. `STYLE` may be `pygame`. */
+const { GAMES, STYLE = "sprites" } = process.env;
 const SETS = GAMES ? { [GAMES in PROMPTS ? GAMES : "own"]: PROMPTS[GAMES] ?? GAMES.split(/, */) } : PROMPTS;
 /** The server writes several replies at once faster than one after the other. */
-const AT_ONCE = 8;
+const AT_ONCE = 5;
 const CONTEXT = 3072;
 const PICTURES = 4;
 
@@ -44,7 +44,7 @@ async function attempt({ browser, site, endpoint }, game) {
   page.on("request", (request) => {
     if (request.method() === "POST") asked.push(JSON.parse(request.postData()).messages.at(-1).content);
   });
-  await demo.order(game);
+  await demo.order(game, STYLE);
   for (let busy = true; busy; await sleep(2000)) {
     busy = Boolean(await page.$("#make:disabled"));
     reports.push(...(await demo.reports()));

@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { goesInCircles, hasWholeGame } from "../../page-demo/game/reply.js";
+import { isExample, opening } from "../../page-demo/game/sprites-prompt.js";
+import { begunProgram, soundPart } from "../../page-demo/game/sprites-reply.js";
 import { verdict } from "../../page-demo/game/verdict.js";
 
 const upTo = (count) => Array.from({ length: count }, (_, step) => step);
@@ -51,4 +53,46 @@ test("a reply is left when it repeats itself, but not for a level's map", () => 
   assert.equal(goesInCircles(JSON.stringify(lines(() => "[1, 0, 0, 1],"))), false);
   assert.equal(goesInCircles(lines(() => "[1, 0, 0, 1],")), false);
   assert.equal(goesInCircles(lines((n) => `name_${"x".repeat(n)} = 1`)), false);
+});
+
+const CAST = `from dombridge_sprites import *
+cat = Player("cat", "walks")
+dogs = Sprite("dog", "chasing")
+while playing():
+`;
+const RULE = "    if cat.touches(dogs):\n        game_over()\n";
+
+for (const [kind, written, kept, isWhole] of [
+  ["a repeated question", `${RULE}    if dogs.touches(cat):\n        score += 1\n${RULE}`, RULE, true],
+  ["an invented question", `${RULE}    if cat.touches(dogs, "left"):\n`, RULE, true],
+  ["an invented statement", `${RULE}    cat.purr()\n`, RULE, true],
+  ["an invented action", RULE.replace("\n", "\n        dogs.bark()\n"), RULE, false],
+  ["a rule of invented actions", `    if dogs.missed():\n        cat.purr()\n${RULE}`, RULE, false],
+  [
+    "plain Python",
+    `${RULE}\n    elif random.random() < 0.1:\n        dogs.speed += 1\n    score += 1\n    score += 1\n`,
+  ],
+  ["nothing but inventions", "    cat.purr()\n"],
+])
+  test(`what is kept of rules with ${kind}`, () => {
+    assert.deepEqual(soundPart(CAST + written), {
+      code: CAST + (kept ?? written),
+      isWhole: isWhole ?? false,
+    });
+  });
+
+test("only a program for sprites is cut, and not while it may be a draft", () => {
+  const other = `while playing():\n${RULE}${RULE}`;
+  assert.equal(soundPart(other).code, other);
+  assert.equal(soundPart((CAST + RULE + RULE).replaceAll("\n", "\r\n")).code, CAST + RULE);
+  assert.equal(begunProgram(`\`\`\`python\n${CAST}    if ca`), CAST);
+  assert.equal(begunProgram(`<think>\n\`\`\`python\n${CAST}`), "");
+});
+
+test("an example is a copy, unless it was asked for", () => {
+  const example = opening[2].content;
+  assert.deepEqual(
+    [isExample(example, "pong"), isExample(example, "Castle archer"), isExample(CAST, "pong")],
+    [true, false, false],
+  );
 });

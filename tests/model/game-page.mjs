@@ -29,7 +29,8 @@ export async function gamePage(page, endpoint) {
     canvas: () => until(() => page.$(">>> dialog canvas:not([hidden])")),
     /** What the status line has said since the last call. */
     reports: () => page.evaluate(() => window.reports.splice(0)),
-    async order(game) {
+    async order(game, style) {
+      await page.select("#style", style);
       await fill("#game", game);
       await page.click("#make:enabled");
     },

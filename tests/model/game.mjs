@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
+import { opening } from "../../page-demo/game/sprites-prompt.js";
 import { until } from "../support/until.mjs";
 import { pixel } from "../support/widgets.mjs";
 import { gamePage } from "./game-page.mjs";
@@ -41,7 +42,7 @@ function define(world) {
   async function make(...replies) {
     endpoint.script(...replies);
     await demo.reports();
-    await demo.order("colours");
+    await demo.order("colours", "pygame");
   }
 
   async function plays() {
@@ -114,6 +115,24 @@ function define(world) {
     assert.match(asked(2), /Line 7, `x = speed`, raised NameError: name 'speed' is not defined/);
     assert.match(asked(3), /def main.*ended without drawing anything/s);
     assert.match(await demo.text("#status"), /after 3 repairs/);
+    await demo.closeModal();
+  });
+
+  test("rules for sprites follow the model's own summary, and end where it repeats itself", async () => {
+    const rule = "    if paddle.touches(bricks):\n        score += 1\n";
+    const code = `from dombridge_sprites import *
+paddle = Player("paddle", "slides")
+bricks = Sprite("brick", "falling")
+while playing():
+${rule}`;
+    const endless = heldReply(`\`\`\`python\n${code}${rule}`);
+    endpoint.script("<think>You control?</think>You control a paddle.", opening[2].content, endless);
+    await demo.order("bricks", "sprites");
+    await demo.idle();
+    assert.match(asked(1), /^Write the game "bricks". You control a paddle.$/);
+    assert.match(asked(2), /You control a paddle.*a copy of an example/s);
+    assert.match(await demo.text("#status"), /passed its test after one repair/);
+    assert.deepEqual([(await demo.code()).trim(), endless.closed], [code.trim(), true]);
     await demo.closeModal();
   });
 

@@ -3,10 +3,11 @@ import { charts } from "./charts.mjs";
 import { games } from "./games.mjs";
 import { pygame } from "./pygame.mjs";
 import { snake } from "./snake.mjs";
+import { sprites } from "./sprites.mjs";
 import { inOneBrowser, inSharedBrowsers } from "./support.mjs";
 import { turtles } from "./turtles.mjs";
 
-inSharedBrowsers("pictures", [...[games, snake, turtles, pygame].map(inOneBrowser), charts]);
+inSharedBrowsers("pictures", [...[games, snake, turtles, pygame, sprites].map(inOneBrowser), charts]);
 
 if (process.env.DOMBRIDGE_FULL)
   inSharedBrowsers("pictures without JSPI", [games, turtles, pygame], {

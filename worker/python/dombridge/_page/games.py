@@ -18,6 +18,7 @@ _MEMBERS = {
     "keyboard": {"is_pressed", "next_event"},
     "pointer": {"x", "y", "buttons", "next_event"},
 }
+_LIBRARIES = {"pygame", "dombridge_sprites"}
 _MODULES = {"asyncio", "math", "random", "sys", "time"}
 
 # What `builtins` has from here. A program's own name hides it, and it is none of the variables.
@@ -75,7 +76,8 @@ def prepare(tree: ast.Module, namespace: dict[str, Any]) -> None:
         unclaimed = name == "ctx" or (name in free and namespace.get(name, ours) is ours)
         return unclaimed and bool(survey.uses(name) & _MEMBERS[name])
 
-    is_game = any(map(is_ours, _MEMBERS)) or "pygame" in survey.modules | survey.members.keys()
+    libraries = _LIBRARIES & (survey.modules | survey.members.keys())
+    is_game = any(map(is_ours, _MEMBERS)) or bool(libraries)
     names = free & {"ctx", "keyboard"} - survey.members.keys()
     if is_game:
         names = survey.read & {*_MODULES, "ctx", "canvas", "keyboard"} | free & {"pointer"}
