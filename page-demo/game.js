@@ -99,13 +99,14 @@ function commission(order) {
     report("load", "Loading the model.");
     const model = await loadModel(workshop.signal);
     report(order.fault ? "repair" : "write", `The model is working on ${order.game}.`);
-    const { title, code, repairs, fault } = await make(workshop, model, order);
+    const { title, code, repairs, fault, isTrimmed } = await make(workshop, model, order);
     if (fault && order.change)
       return report("none", `The change did not work, so the game is as it was. ${fault}`);
     if (code && !(fault && order.code)) [game, editor.code] = [order.game, code];
     if (fault) return giveUp(fault);
     const after = ["", " after one repair"][repairs] ?? ` after ${repairs} repairs`;
-    await play(workshop, title, code, `The model's game passed its test${after}.`);
+    const note = isTrimmed ? " Lines that it repeated or invented are left out." : "";
+    await play(workshop, title, code, `The model's game passed its test${after}.${note}`);
   });
 }
 

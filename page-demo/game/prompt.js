@@ -6,7 +6,7 @@ import * as sprites from "./sprites-prompt.js";
 /**
  * @typedef {object} Order
  * @property {string} game its name, as the visitor typed it
- * @property {string} [style] "sprites" or "pygame", for a game that has no code yet
+ * @property {string} [style] "sprites" or "pygame", for a new game
  * @property {string} [summary] what the model has said that the game is about
  * @property {string} [code] the program that `fault` or `change` speaks of
  * @property {string} [fault]
@@ -14,8 +14,8 @@ import * as sprites from "./sprites-prompt.js";
  * @property {string} [setback] why the last reply was of no use
  */
 
-export const lacksSummary = (/** @type {Order} */ { style, summary }) =>
-  style === "sprites" && summary === undefined;
+export const lacksSummary = (/** @type {Order} */ { style, summary, code }) =>
+  style === "sprites" && summary === undefined && !code;
 
 /**
  * @param {Order} order
@@ -24,7 +24,7 @@ export const lacksSummary = (/** @type {Order} */ { style, summary }) =>
 export function askFor(order) {
   const { game, style, summary, code, fault, change, setback } = order;
   if (lacksSummary(order)) return [{ role: "user", content: sprites.summarize(game) }];
-  const usesSprites = code ? code.includes(sprites.MODULE) : style === "sprites";
+  const usesSprites = code?.includes(sprites.MODULE) || (style === "sprites" && !code?.includes("pygame"));
   const { opening } = usesSprites ? sprites : pygame;
   const request = usesSprites ? sprites.write(game, summary) : pygame.write(game);
   const wishes = [

@@ -88,12 +88,18 @@ for (const { game, summary, code } of EXAMPLES) {
   opening.push({ role: "assistant", content: `\`\`\`python\nfrom ${MODULE} import *\n${code}\n\`\`\`` });
 }
 
-const cast = (/** @type {string} */ code) => String(code.match(/(Player|Sprite)\("[^"]*/g));
+/** The names of all but the player. */
+const cast = (/** @type {string} */ code) => String(code.match(/(?<=Sprite\(["'])[^"']*/g));
 
 /**
- * Whether the program has the cast of an example that was not asked for.
+ * Whether the program has the cast of an example that was not asked for, by its name or by its first sprite.
  * @param {string} code
  * @param {string} game
  */
 export const isExample = (code, game) =>
-  EXAMPLES.some((example) => example.game !== game.toLowerCase() && cast(example.code) === cast(code));
+  EXAMPLES.some(
+    (example) =>
+      example.game !== game.toLowerCase() &&
+      cast(example.code) === cast(code) &&
+      !game.toLowerCase().includes(cast(code).split(",")[0]),
+  );

@@ -2,8 +2,8 @@
 import { playtest } from "./playtest.js";
 import { askFor, lacksSummary, sampling } from "./prompt.js";
 import { goesInCircles, hasWholeGame } from "./reply.js";
-import { isExample, summaryIn } from "./sprites-prompt.js";
-import { begunProgram, soundPart } from "./sprites-reply.js";
+import { isExample, MODULE, summaryIn } from "./sprites-prompt.js";
+import { begunProgram, hasStakes, soundPart } from "./sprites-reply.js";
 
 /** @typedef {import("./prompt.js").Order} Order */
 /** @typedef {"load" | "write" | "test" | "repair" | "play"} Stage */
@@ -28,7 +28,7 @@ const isExcerpt = (/** @type {string} */ code, /** @type {Order} */ order) =>
  * @param {Workshop} workshop
  * @param {import("dombridge").Model} model
  * @param {Order} wish
- * @returns {Promise<{title: string, code: string, repairs: number, fault?: string}>}
+ * @returns {Promise<{title: string, code: string, repairs: number, isTrimmed: boolean, fault?: string}>}
  */
 export async function make(workshop, model, wish) {
   let first = wish;
@@ -36,7 +36,7 @@ export async function make(workshop, model, wish) {
   if (lacksSummary(first)) {
     first = { ...first, summary: summaryIn(answer.reply) };
     // An eager model writes the game at once.
-    if (answer.fault === "no_code") answer = await ask(workshop, model, first, 0);
+    if (!answer.code && answer.fault !== "refused") answer = await ask(workshop, model, first, 0);
   }
   let order = first;
   let canMend = true;
@@ -45,7 +45,7 @@ export async function make(workshop, model, wish) {
     if (code) workshop.show(code);
     const fault = read.fault ? read.reason : await judge(workshop, code, first, order);
     if (!fault || repairs === MOST_REPAIRS || read.fault === "refused")
-      return { title, code, repairs, fault };
+      return { title, code, repairs, fault, isTrimmed: read.isTrimmed };
     workshop.report("repair", `${fault} The model tries again (${repairs + 1} of ${MOST_REPAIRS}).`);
     // A small model whose repair leaves the same fault does better with a new start.
     canMend &&= withoutNumbers(fault) !== withoutNumbers(order.fault ?? "");
@@ -56,7 +56,8 @@ export async function make(workshop, model, wish) {
       !isSame(code, order) &&
       !isSame(code, first) &&
       !isExample(code, first.game);
-    order = isNew && canMend ? { game: first.game, code, fault } : { ...first, setback: fault };
+    order =
+      isNew && canMend ? { game: first.game, style: first.style, code, fault } : { ...first, setback: fault };
   }
 }
 
@@ -68,6 +69,8 @@ export async function make(workshop, model, wish) {
  */
 async function ask(workshop, model, order, repairs) {
   const stream = model.stream(askFor(order), sampling(repairs));
+  // Only a new game has a style. Code that the visitor may have touched is never trimmed.
+  const trim = order.style ? soundPart : (/** @type {string} */ code) => ({ code, isWhole: false });
   let reply = "";
   try {
     for await (const piece of stream) {
@@ -76,14 +79,15 @@ async function ask(workshop, model, order, repairs) {
       if (piece.includes("`") && hasWholeGame(reply, order.code)) break;
       if (goesInCircles(reply)) break;
       if (!piece.includes("\n")) continue;
-      const { code, isWhole } = soundPart(begunProgram(reply));
-      if (isWhole) return { reply, title: "", code, fault: null, reason: "" };
+      const { code, isWhole } = trim(begunProgram(reply));
+      if (isWhole) return { reply, title: "", code, fault: null, reason: "", isTrimmed: true };
     }
   } catch {
     // `program` tells a refusal or a full context as a fault, and throws any other error again.
   }
   const read = await stream.program();
-  return { reply, ...read, code: soundPart(read.code).code };
+  const { code } = trim(read.code);
+  return { reply, ...read, code, isTrimmed: code !== read.code };
 }
 
 /**
@@ -98,6 +102,7 @@ async function judge({ bridge, stage, signal, report }, code, first, order) {
   if (isExcerpt(code, order)) return "The reply held only a part of the program.";
   if (isExample(code, first.game))
     return "The program is a copy of an example, not the game that was asked for.";
+  if (code.includes(MODULE) && !hasStakes(code)) return "The game has no rule that scores or ends it.";
   report("test", "Trying the game out, with keys pressed.");
   return playtest(bridge, stage, code, signal);
 }

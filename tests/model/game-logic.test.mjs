@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { goesInCircles, hasWholeGame } from "../../page-demo/game/reply.js";
 import { isExample, opening } from "../../page-demo/game/sprites-prompt.js";
-import { begunProgram, soundPart } from "../../page-demo/game/sprites-reply.js";
+import { begunProgram, hasStakes, soundPart } from "../../page-demo/game/sprites-reply.js";
 import { verdict } from "../../page-demo/game/verdict.js";
 
 const upTo = (count) => Array.from({ length: count }, (_, step) => step);
@@ -67,7 +67,11 @@ for (const [kind, written, kept, isWhole] of [
   ["an invented question", `${RULE}    if cat.touches(dogs, "left"):\n`, RULE, true],
   ["an invented statement", `${RULE}    cat.purr()\n`, RULE, true],
   ["an invented action", RULE.replace("\n", "\n        dogs.bark()\n"), RULE, false],
-  ["a rule of invented actions", `    if dogs.missed():\n        cat.purr()\n${RULE}`, RULE, false],
+  ["a rule of only invented actions", `    if dogs.missed():\n        cat.purr()\n${RULE}`],
+  ["a repeat before the game can be lost", `    if dogs.touches(cat):\n        score += 1\n${RULE}`],
+  ["an invented elif", `${RULE}    elif cat.x > 3:\n        score += 2\n`],
+  ["a nested block", `${RULE}        if cat.lives:\n            score += 2\n`],
+  ["a comment and a text", `${RULE}    # dogs.Then\n    print("cat.purr")\n`],
   [
     "plain Python",
     `${RULE}\n    elif random.random() < 0.1:\n        dogs.speed += 1\n    score += 1\n    score += 1\n`,
@@ -85,14 +89,27 @@ test("only a program for sprites is cut, and not while it may be a draft", () =>
   const other = `while playing():\n${RULE}${RULE}`;
   assert.equal(soundPart(other).code, other);
   assert.equal(soundPart((CAST + RULE + RULE).replaceAll("\n", "\r\n")).code, CAST + RULE);
-  assert.equal(begunProgram(`\`\`\`python\n${CAST}    if ca`), CAST);
+  assert.equal(begunProgram(`\`\`\`python\nN = 3\n${CAST}    if ca`), `N = 3\n${CAST}`);
   assert.equal(begunProgram(`<think>\n\`\`\`python\n${CAST}`), "");
+});
+
+test("a game needs a question, and something to win or lose", () => {
+  const loops = [RULE, "    pass\n", "    score += 1\n", RULE.replace("game_over()", "dogs.bounce()")];
+  assert.deepEqual(
+    loops.map((loop) => hasStakes(CAST + loop)),
+    [true, false, false, false],
+  );
 });
 
 test("an example is a copy, unless it was asked for", () => {
   const example = opening[2].content;
   assert.deepEqual(
-    [isExample(example, "pong"), isExample(example, "Castle archer"), isExample(CAST, "pong")],
-    [true, false, false],
+    [
+      isExample(example.replaceAll('"', "'").replace("'archer'", "'ship'"), "pong"),
+      isExample(example, "Castle archer"),
+      isExample(example, "Zombie attack"),
+      isExample(CAST, "pong"),
+    ],
+    [true, false, false, false],
   );
 });

@@ -119,7 +119,7 @@ function define(world) {
   });
 
   test("rules for sprites follow the model's own summary, and end where it repeats itself", async () => {
-    const rule = "    if paddle.touches(bricks):\n        score += 1\n";
+    const rule = "    if paddle.touches(bricks):\n        game_over()\n";
     const code = `from dombridge_sprites import *
 paddle = Player("paddle", "slides")
 bricks = Sprite("brick", "falling")
@@ -131,7 +131,7 @@ ${rule}`;
     await demo.idle();
     assert.match(asked(1), /^Write the game "bricks". You control a paddle.$/);
     assert.match(asked(2), /You control a paddle.*a copy of an example/s);
-    assert.match(await demo.text("#status"), /passed its test after one repair/);
+    assert.match(await demo.text("#status"), /passed its test after one repair. Lines that it repeated/);
     assert.deepEqual([(await demo.code()).trim(), endless.closed], [code.trim(), true]);
     await demo.closeModal();
   });

@@ -62,14 +62,34 @@ assert not any(circle(2)) and any(circle(8))`,
   "a click picks the one under it, and the last removal brings all back": `
 moles = Sprite("mole", "hiding", count=3)
 left = []
-for _ in frames(4, clicks=lambda: [(piece.x, piece.y) for piece in moles._seen()[:1]]):
+for _ in frames(5, clicks=lambda: [(piece.x, piece.y) for piece in moles._seen()[:1]]):
     if moles.clicked(): moles.remove()
     left.append(len(moles))
-assert left == [2, 1, 0, 3], left`,
+assert left == [2, 1, 0, 0, 3], left`,
   "a player who could not reach a sprite gets all arrows": `
 hero, coins = Player("hero", "left and right"), Sprite("coin", "scattered")
 list(frames(20, "up"))
 assert one(hero).y < 300`,
+  "a question that is false leaves the pick, and a round starts at the first speed": `
+ship, aliens, bullets = Player("ship", "shoots"), Sprite("alien", "lined up", count=100), Sprite("bullet")
+for _ in frames(60, lambda: "space " + toward(ship, 343)):
+    if bullets.touches(aliens) and not ship.touches(aliens):
+        aliens.remove(); aliens.speed += 1
+assert 28 <= len(aliens) < 32 and aliens.speed > 1, len(aliens)
+list(frames(1))
+assert (len(aliens), aliens.speed) == (32, 1)`,
+  "what is bounced off its line comes again": `
+cup, drops = Player("cup"), Sprite("drop", "falling", count=1)
+touches = 0
+for _ in frames(1500, lambda: toward(cup, one(drops).x)):
+    if cup.touches(drops): drops.bounce(); touches += 1
+assert touches >= 3, touches`,
+  "a manner wins over a direction, and words over the name": `
+from dombridge_sprites._motions import motion_for
+from dombridge_sprites._steering import steering_for
+words = ["bouncing up and down", "marching down", "pop up", "lined up", "moving down"]
+assert [type(motion_for(each, "")).__name__ for each in words] == ["Bouncing", "Marching", "Motion", "LinedUp", "Passing"]
+assert {steering_for(*each).hint for each in [("walks", "worm"), ("left, right, up and down", "fly")]} == {"Arrows move"}`,
   "a name gives a picture": `
 from dombridge_sprites._looks import look_for
 names = ["Frogs", "red fox", "foxes", "spaceship", "🐙", "xyzzy"]
@@ -105,14 +125,16 @@ function define(world) {
   });
 
   test("a game waits for a key, and after a loss starts anew with its first numbers", async () => {
-    const running = ui.run(`${IMPORT}paddle = Player("paddle", "slides")
-lives, rounds = 2, []
-while playing() and len(rounds) < 2:
-    if paddle.touches("left"):
-        rounds.append((score, lives))
-        score, lives = 5, 0
-        game_over()
-print(rounds)`);
+    const running = ui.run(`${IMPORT}def main():
+    paddle = Player("paddle", "slides")
+    lives, rounds = 2, []
+    while playing() and len(rounds) < 2:
+        if paddle.touches("left"):
+            rounds.append((score, lives))
+            score, lives = 5, 0
+            game_over()
+    print(rounds)
+main()`);
     const canvas = await appears(page, ui.inside("canvas[part=canvas]:not([hidden])"));
     await until(async () => (await pixel(canvas, 320, 370)) === "#e8ecf4");
     await canvas.focus();

@@ -29,6 +29,7 @@ class _Game:
     due: float = 0
     # Empty while a round runs.
     ending: str = ""
+    was_lost: bool = False
 
 
 _game = _Game()
@@ -63,7 +64,8 @@ def _wait_for_player(variables: dict[str, Any], *news: str) -> None:
 
 def playing() -> bool:
     """Shows a frame and moves every sprite. It is always true: Stop ends a game."""
-    variables = sys._getframe(1).f_globals
+    caller = sys._getframe(1)
+    variables = caller.f_locals if "score" in caller.f_code.co_varnames else caller.f_globals
     is_first = not cast.has_started
     if is_first:
         if not cast.sprites:
@@ -73,6 +75,7 @@ def playing() -> bool:
             name: value for name, value in variables.items() if type(value) in (int, float, bool)
         }
     if _game.ending:
+        _game.was_lost = True
         for _ in range(_BANNER):
             _show(variables, _game.ending)
         _wait_for_player(variables, _game.ending)
@@ -90,7 +93,7 @@ def playing() -> bool:
 
 def game_over(text: object = "") -> None:
     """Ends the round. A key starts the next, with the program's numbers as they were at first."""
-    if _game.frame < _NO_CHANCE:
+    if _game.frame < _NO_CHANCE and not _game.was_lost:
         raise RuntimeError(
             "the game is lost as soon as it starts; call game_over() only when the player fails"
         )

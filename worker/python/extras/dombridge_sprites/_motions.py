@@ -9,6 +9,7 @@ from ._piece import GROUND, HEIGHT, WIDTH, Piece
 from ._steering import ANYWHERE, FLAPPING, JUMPING, SIDEWAYS, UPRIGHT, Steering
 
 _SAFE_DISTANCE = 150
+MOST_PIECES = 100
 
 
 @dataclass
@@ -31,12 +32,16 @@ class Motion:
     pace = 0.0
     usual_count = 5
 
+    def room(self, piece: Piece, scene: Scene) -> int:
+        """How many fit on the field."""
+        return MOST_PIECES
+
     def place(self, piece: Piece, count: int, scene: Scene) -> None:
-        piece.scatter()
+        piece.x, piece.y = scene.player.x, scene.player.y
         while piece.distance_to(scene.player) < _SAFE_DISTANCE:
             piece.scatter()
-        if scene.steering is JUMPING:
-            piece.y = random.uniform(GROUND - 150, GROUND - 20)
+            if scene.steering is JUMPING:
+                piece.y = random.uniform(GROUND - 150, GROUND - 20)
         piece.head(random.uniform(0, math.tau))
 
     def move(self, pieces: list[Piece], distance: float, scene: Scene) -> None:
@@ -84,12 +89,14 @@ class Passing(Motion):
         self._queue(piece, (piece.index + 0.2) * self._gap(count, scene) / 1.3 - 40, scene)
 
     def replace(self, piece: Piece, others: list[Piece], scene: Scene) -> None:
-        last = min(_progress(other) for other in others)
+        last = min((_progress(other) for other in others if not (other.dx and other.dy)), default=0)
         self._queue(piece, max(30, self._gap(len(others), scene) - last), scene)
 
     def move_one(self, piece: Piece, distance: float, scene: Scene) -> None:
         piece.advance(distance * (1.4 if piece.dx else 0.8))
-        piece.has_escaped = _progress(piece) > (WIDTH if piece.dx else HEIGHT) + 30
+        is_gone = _progress(piece) > (WIDTH if piece.dx else HEIGHT) + 30
+        # A bounce has turned it off its line.
+        piece.has_escaped = not piece.is_seen() if piece.dx and piece.dy else is_gone
 
 
 def _progress(piece: Piece) -> float:
@@ -189,11 +196,20 @@ class Defending(Motion):
 class LinedUp(Motion):
     words = "line|row|grid|stack|break|brick"
     usual_count = 24
-    _IN_A_ROW = 8
+
+    def _grid(self, piece: Piece, scene: Scene) -> tuple[int, int]:
+        """The columns and rows that fit in the far half."""
+        if scene.runs_across:
+            return min(8, int((HEIGHT - 40) // (piece.height + 10))), int(WIDTH / 2 // (piece.width + 8))
+        return 8, int(HEIGHT / 2 // (piece.height + 8))
+
+    def room(self, piece: Piece, scene: Scene) -> int:
+        return math.prod(self._grid(piece, scene))
 
     def place(self, piece: Piece, count: int, scene: Scene) -> None:
-        row, column = divmod(piece.index, self._IN_A_ROW)
-        from_middle = column - (min(count, self._IN_A_ROW) - 1) / 2
+        columns, _ = self._grid(piece, scene)
+        row, column = divmod(piece.index, columns)
+        from_middle = column - (min(count, columns) - 1) / 2
         along, deep = (piece.height, piece.width) if scene.runs_across else (piece.width, piece.height)
         across, back = from_middle * (along + 10), 60 + row * (deep + 8)
         piece.x, piece.y = (
@@ -227,18 +243,17 @@ class Flying(Motion):
 
 
 ONCOMING = Passing("oncoming")
-_PASSING = (ONCOMING, Passing("fall|drop|down|rain", (0, 1)), Passing("ris|up", (0, -1)))
+_DOWN, _UP = (0, 1), (0, -1)
+_MANNERS = (LinedUp(), Bouncing(), Chasing(), Fleeing(), Marching(), Defending(), Crossing(), Motion())
+# A direction counts only where no word names a manner, as one does in "bouncing up and down".
 _KNOWN = (
-    LinedUp(),
-    *_PASSING,
-    Bouncing(),
-    Chasing(),
-    Fleeing(),
-    Marching(),
-    Defending(),
-    Crossing(),
+    ONCOMING,
+    Passing("fall|drop|rain", _DOWN),
+    Passing("ris", _UP),
+    *_MANNERS,
+    Passing("down", _DOWN),
+    Passing("up", _UP),
     Roaming(),
-    Motion(),
 )
 
 

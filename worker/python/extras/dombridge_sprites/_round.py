@@ -21,6 +21,9 @@ def _within_reach(steering: Steering) -> Steering:
 
 
 def start() -> None:
+    for sprite in cast.sprites:
+        sprite.speed = sprite._first_speed if cast.has_started else sprite.speed
+        sprite._first_speed = sprite.speed
     cast.scene, cast.has_started = Scene(), True
     if (player := cast.player) is not None:
         if player._shoots and not _is_armed():

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from ._looks import Look, look_for
-from ._motions import Bouncing, Flying, Scene, in_scene, motion_for
+from ._motions import MOST_PIECES, Bouncing, Flying, Scene, in_scene, motion_for
 from ._piece import Piece
 from ._steering import Keys, steering_for
 
-_MOST_PIECES = 100
 _RELOAD = 15
 _SIDES = ("left", "right", "top", "bottom")
 
@@ -38,18 +37,17 @@ class Sprite:
     def __new__(cls, name: str = "", motion: str = "", *_: Any, **__: Any) -> Any:
         return super().__new__(Shots if cls is Sprite and _is_fired(str(name), str(motion)) else cls)
 
-    def __init__(
-        self, name: str, motion: str = "scattered", count: int | None = None, speed: float = 1
-    ) -> None:
+    def __init__(self, name: str, motion: str = "", count: int | None = None, speed: float = 1) -> None:
         self._motion = motion_for(str(motion), str(name))
         count = self._motion.usual_count if count is None else count
-        if not isinstance(count, int) or not 0 <= count <= _MOST_PIECES:
-            raise ValueError(f"count must be a whole number from 0 to {_MOST_PIECES}, not {count!r}")
+        if not isinstance(count, int) or not 0 <= count <= MOST_PIECES:
+            raise ValueError(f"count must be a whole number from 0 to {MOST_PIECES}, not {count!r}")
         if not isinstance(speed, int | float) or not 0 <= speed <= 20:
             raise ValueError(f"speed must be a number from 0 to 20, where 1 is the usual pace, not {speed!r}")
         if cast.has_started:
             raise RuntimeError("make each sprite before `while playing():`, and bring it back with respawn()")
-        self.speed = speed
+        self.speed = self._first_speed = speed
+        self._was_empty = False
         rival = cast.player if re.search("opponent|rival|computer", str(name)) else None
         self._look: Look = look_for(str(name)) if rival is None else rival._look
         self._count = count
@@ -118,8 +116,9 @@ class Sprite:
         return [piece for piece in self._pieces if piece.is_seen()]
 
     def _pick(self, pieces: Iterable[Piece]) -> bool:
-        self._picked = list(dict.fromkeys(pieces))
-        return bool(self._picked)
+        found = list(dict.fromkeys(pieces))
+        self._picked = found or self._picked
+        return bool(found)
 
     def _chosen(self) -> list[Piece]:
         return self._picked or self._pieces
@@ -127,13 +126,15 @@ class Sprite:
     def _new_piece(self, index: int = 0) -> Piece:
         sides = self._look.width, self._look.height
         # A flat thing faces the way that the game runs.
-        return Piece(*(sorted(sides) if cast.scene.runs_across else sides), index=index)
+        width, height = sorted(sides) if cast.scene.runs_across else sides
+        return Piece(width, height, index=index)
 
     def _start(self) -> None:
         self._motion = in_scene(self._motion, cast.scene)
-        self._pieces = [self._new_piece(index) for index in range(self._count)]
+        count = min(self._count, self._motion.room(self._new_piece(), cast.scene))
+        self._pieces = [self._new_piece(index) for index in range(count)]
         for piece in self._pieces:
-            self._motion.place(piece, self._count, cast.scene)
+            self._motion.place(piece, count, cast.scene)
         if isinstance(self._motion, Bouncing):
             cast.scene.balls = self._pieces
 
@@ -142,8 +143,10 @@ class Sprite:
         self._motion.replace(piece, self._pieces, cast.scene)
 
     def _step(self, keys: Keys, haste: float) -> None:
-        if not len(self):
+        # One frame stays empty, so that every rule can see `len` be 0.
+        if self._was_empty and not len(self):
             self._start()
+        self._was_empty = not len(self)
         present = [piece for piece in self._pieces if not piece.is_removed]
         for piece in self._pieces:
             if piece.has_escaped and not piece.is_removed:
@@ -158,10 +161,10 @@ class Player(Sprite):
     def __new__(cls, name: str, moves: str = "", speed: float = 1) -> Any:
         return super().__new__(cls) if cast.player is None else Sprite(name, "defending", speed=speed)
 
-    def __init__(self, name: str, moves: str = "anywhere", speed: float = 1) -> None:
+    def __init__(self, name: str, moves: str = "", speed: float = 1) -> None:
         super().__init__(moves if moves == "paddle" else name, speed=speed)
         self._steering = steering_for(str(moves), str(name))
-        self._shoots = bool(re.search("shoot|fir(e|ing)", str(moves)))
+        self._shoots = bool(re.search("shoot|fires|firing", str(moves)))
         cast.player = self
 
     @property
@@ -218,7 +221,11 @@ class Shots(Sprite):
 def _is_fired(name: str, motion: str) -> bool:
     if cast.player is None:
         return False
-    is_ammunition = cast.player._shoots and re.search("bullet|shot|laser|missile|arrow", name)
+    is_ammunition = (
+        cast.player._shoots
+        and re.search("bullet|shot|laser|missile|arrow", name)
+        and not re.search("fall|chas", motion)
+    )
     return bool(is_ammunition or re.search(r"\b(fired|shot|thrown)", motion))
 
 

@@ -76,9 +76,9 @@ SIDEWAYS = Steering("left|sideways|horizontal|slid", _slide, (WIDTH / 2, HEIGHT 
 UPRIGHT = Steering("up and|vertical|climb", _climb, (30, HEIGHT / 2), "left", "↑ ↓ move")
 JUMPING = Steering("jump|hop|leap", _jump, (110, GROUND - 18), "left", "↑ jumps, ← → move")
 FLAPPING = Steering("flap|fly|flie", _flap, (130, HEIGHT / 2), "left", "↑ flies, ← → move")
-SLITHERING = Steering("slither|crawl|snake|worm", _slither, (WIDTH / 2, HEIGHT / 2), "bottom", "Arrows turn")
+SLITHERING = Steering("slither|crawl", _slither, (WIDTH / 2, HEIGHT / 2), "bottom", "Arrows turn")
 ANYWHERE = Steering(
-    "walk|swim|anywhere|roam|explor|chas|dodg|navigat",
+    "left.*down|up.*right|walk|swim|anywhere|roam|explor|chas|dodg|navigat",
     _walk,
     (WIDTH / 2, HEIGHT - 50),
     "bottom",
@@ -87,6 +87,6 @@ ANYWHERE = Steering(
 
 
 def steering_for(moves: str, name: str) -> Steering:
-    words = f"{moves} {name}"
-    known = (JUMPING, FLAPPING, SLITHERING, SIDEWAYS, UPRIGHT, ANYWHERE)
-    return next((each for each in known if re.search(rf"\b({each.words})", words, re.I)), SIDEWAYS)
+    known = (JUMPING, FLAPPING, SLITHERING, ANYWHERE, SIDEWAYS, UPRIGHT)
+    named = (each for each in known if re.search(rf"\b({each.words})", moves, re.I))
+    return next(named, SLITHERING if re.search("snake|worm", name, re.I) else SIDEWAYS)
