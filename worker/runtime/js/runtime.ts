@@ -24,12 +24,13 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
   const post = (message: FromWorker, transfer: Transferable[] = []) => send(message, transfer);
   const linking = boot.snapshot && startBlank(boot, boot.snapshot);
   const starting = boot.waits ? undefined : (async () => startPyodide(boot, await linking))();
-  const [blank, started, mailbox] = await Promise.all([
+  const [blank, started] = await Promise.all([
     linking,
     starting,
-    boot.inbox && openMailbox(boot.inbox),
     boot.assets["runtime.wasm"].arrayBuffer().then((bytes) => init({ module_or_path: bytes })),
   ]);
+  // Opened while Pyodide still loads, it can hang the start in Firefox.
+  const mailbox = boot.inbox && (await openMailbox(boot.inbox));
   let interpreter: Interpreter;
   let python: ReturnType<typeof connect>;
 
