@@ -48,9 +48,12 @@ export async function wakes(browser, site, mode) {
   const next = () => timeRun(page, turn % WIDGETS, Math.floor(turn++ / WIDGETS) + 1);
   while (turn < WIDGETS) await next();
   return async function wake() {
-    const before = await page.evaluate(() => wakes);
-    const time = await next();
-    if ((await page.evaluate(() => wakes)) === before) throw new Error("the widget had not gone to sleep");
-    return time;
+    // On a busy machine it may not be asleep yet, and then the run is no sample.
+    for (let tries = 0; tries < 2 * WIDGETS; tries++) {
+      const before = await page.evaluate(() => wakes);
+      const time = await next();
+      if ((await page.evaluate(() => wakes)) > before) return time;
+    }
+    throw new Error("no widget went to sleep");
   };
 }

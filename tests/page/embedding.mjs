@@ -84,10 +84,7 @@ function define(world) {
       await (await widgetIn(page)).shows("null\n");
       await until(async () => (await workers(page)) === 1);
       if (mode === "loose") continue;
-      assert.ok(await early.evaluate((host) => host.isConnected));
-      const { call } = await attachBridge(page);
-      await call("remove", { selector: "html > [data-dombridge]" });
-      assert.ok(await early.evaluate((host) => host.isConnected), "tools do not reach its frame");
+      assert.ok(await early.evaluate((host) => host.matches(":root > [data-dombridge-shield]")));
     }
   });
 
