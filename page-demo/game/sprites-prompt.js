@@ -73,7 +73,7 @@ export const summarize = (/** @type {string} */ game) =>
 
 /** The last such sentence, since a model may think aloud first. */
 export const summaryIn = (/** @type {string} */ reply) =>
-  reply.match(/You control[^\n]{0,300}/g)?.at(-1) ?? "";
+  reply.match(/You control[^\n<]{0,300}/g)?.at(-1) ?? "";
 
 /**
  * @param {string} game
