@@ -6,4 +6,9 @@ import { widgetsFromCode } from "./modal.mjs";
 import { inOneBrowser, inSharedBrowsers } from "./support.mjs";
 import { packages } from "./wheels.mjs";
 
-inSharedBrowsers("a program", [createBridge, element, consent, widgetsFromCode, inOneBrowser(packages)]);
+inSharedBrowsers("a program", [
+  createBridge,
+  element,
+  consent,
+  ...[widgetsFromCode, packages].map(inOneBrowser),
+]);

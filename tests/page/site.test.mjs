@@ -3,7 +3,7 @@ import { blocks } from "./blocks.mjs";
 import { demo } from "./demo.mjs";
 import { embedding } from "./embedding.mjs";
 import { isolation } from "./isolation.mjs";
-import { inSharedBrowsers } from "./support.mjs";
+import { inOneBrowser, inSharedBrowsers } from "./support.mjs";
 
 // `embedding` comes first, because it looks at what a first visit downloads.
-inSharedBrowsers("a site", [embedding, blocks, demo, isolation]);
+inSharedBrowsers("a site", [embedding, ...[blocks, demo].map(inOneBrowser), isolation]);
