@@ -20,6 +20,8 @@ let author;
 let work = new AbortController();
 /** The name of the game in the editor. */
 let game = "";
+/** The code before the last change. */
+let earlier = "";
 
 /**
  * @param {import("./game/workshop.js").Stage | "none"} stage
@@ -36,6 +38,7 @@ function report(stage, text) {
 function setBusy(busy) {
   control("make").disabled = busy;
   control("stop").disabled = !busy;
+  control("back").hidden = !earlier;
   control("revision").hidden = editor.hidden = busy || !game;
 }
 
@@ -103,7 +106,9 @@ function commission(order) {
     if (fault && order.change)
       return report("none", `The change did not work, so the game is as it was. ${fault}`);
     if (code && !(fault && order.code)) [game, editor.code] = [order.game, code];
+    earlier = (order.change && order.code) || "";
     if (fault) return giveUp(fault);
+    control("change").value = "";
     const after = ["", " after one repair"][repairs] ?? ` after ${repairs} repairs`;
     const note = isTrimmed ? " Lines that it repeated or invented are left out." : "";
     await play(workshop, title, code, `The model's game passed its test${after}.${note}`);
@@ -184,6 +189,13 @@ control("play").addEventListener("click", () =>
     const fault = await playtest(workshop.bridge, workshop.stage, code, workshop.signal);
     if (fault) offerRepair(fault, code);
     else await play(workshop, "", code, "The game passed its test.");
+  }),
+);
+
+control("back").addEventListener("click", () =>
+  perform(async (workshop) => {
+    [editor.code, earlier] = [earlier, ""];
+    await play(workshop, "", editor.code, "The game is as it was before the change.");
   }),
 );
 

@@ -29,6 +29,7 @@ export function askFor(order) {
   const request = usesSprites ? sprites.write(game, summary) : pygame.write(game);
   const wishes = [
     code ? `This program is the game "${game}":\n\n\`\`\`python\n${code.trimEnd()}\n\`\`\`` : request,
+    change && usesSprites && sprites.KNOBS,
     change && `Change it like this: ${change}`,
     fault && `${fault} Say in one sentence how to fix that.`,
     setback && `An earlier attempt failed. ${setback}`,

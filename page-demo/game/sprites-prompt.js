@@ -88,6 +88,10 @@ for (const { game, summary, code } of EXAMPLES) {
   opening.push({ role: "assistant", content: `\`\`\`python\nfrom ${MODULE} import *\n${code}\n\`\`\`` });
 }
 
+/** Told with a change. Otherwise a small model raises a speed in every frame. */
+export const KNOBS =
+  "Each Sprite(...) takes count and speed: speed=2 is twice as fast, and speed=0.5 half as fast.";
+
 /** The names of all but the player. */
 const cast = (/** @type {string} */ code) => String(code.match(/(?<=Sprite\(["'])[^"']*/g));
 

@@ -103,6 +103,20 @@ function define(world) {
     await until(async () => (await page.evaluate(() => navigator.clipboard.readText())) === edited);
   });
 
+  test("a change that works can be taken back", async () => {
+    const before = await demo.code();
+    endpoint.script(fenced(GUESSED));
+    await demo.fill("#change", "without pygame");
+    await press(page, "Change the game");
+    await demo.idle();
+    assert.equal((await demo.code()).trim(), GUESSED.trim());
+    await demo.closeModal();
+    await press(page, "Take it back");
+    await demo.canvas();
+    assert.equal(await demo.code(), before);
+    await demo.closeModal();
+  });
+
   test("each fault goes back with its line, and the third repair plays", async () => {
     await make(
       fenced("x = 1\nif x"),

@@ -101,6 +101,7 @@ const MISTAKES = [
   ['Player("a").touches(3)', /takes a sprite/],
   ['Sprite("a", count=101)', /from 0 to 100/],
   ['Sprite("a", speed="fast")', /speed must be a number/],
+  ['Sprite("a").speed += 20', /from 0 to 20/],
   ['Player("a", "shoots"); playing()', /nothing to shoot/],
   ["playing()", /nothing to play with/],
   ["game_over()", /lost as soon as it starts/],

@@ -56,10 +56,10 @@ def _show(variables: dict[str, Any], *banner: str) -> None:
     pacing.rest(_game.due - monotonic())
 
 
-def _wait_for_player(variables: dict[str, Any], *news: str) -> None:
+def _wait_for_player(variables: dict[str, Any], *lines: str) -> None:
     keys = _round.keys()
     while not (any([*map(keyboard.is_pressed, keys)]) or any([*_clicks()])):
-        _show(variables, *news, _round.hint())
+        _show(variables, *lines)
 
 
 def playing() -> bool:
@@ -70,7 +70,8 @@ def playing() -> bool:
     if is_first:
         if not cast.sprites:
             raise RuntimeError("there is nothing to play with; make a Player or a Sprite before the loop")
-        variables["score"] = 0
+        if "score" in (*caller.f_code.co_names, *caller.f_code.co_varnames) or "score" in variables:
+            variables["score"] = 0
         _game.numbers = {
             name: value for name, value in variables.items() if type(value) in (int, float, bool)
         }
@@ -78,13 +79,13 @@ def playing() -> bool:
         _game.was_lost = True
         for _ in range(_BANNER):
             _show(variables, _game.ending)
-        _wait_for_player(variables, _game.ending)
+        _wait_for_player(variables, _game.ending, "Move or click to play again")
     if is_first or _game.ending:
         variables.update(_game.numbers)
         _game.frame, _game.ending = 0, ""
         _round.start()
     if is_first:
-        _wait_for_player(variables)
+        _wait_for_player(variables, _round.hint())
     _show(variables)
     _game.frame += 1
     _round.step(keyboard.is_pressed, list(_clicks()), _game.frame)

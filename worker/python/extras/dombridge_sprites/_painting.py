@@ -28,7 +28,7 @@ def _has_glyph(emoji: str) -> bool:
     return bool(emoji) and ctx.measureText(emoji).width != ctx.measureText(_UNASSIGNED).width
 
 
-def _piece(piece: Piece, look: Look) -> None:
+def _piece(piece: Piece, look: Look, faces_right: bool) -> None:
     for segment in piece.tail():
         _box("#6fcf57", segment.x, segment.y, segment.width - 4, segment.height - 4)
     if look.kind == "disc":
@@ -37,7 +37,12 @@ def _piece(piece: Piece, look: Look) -> None:
         ctx.arc(piece.x, piece.y, piece.width / 2, 0, math.tau)
         ctx.fill()
     elif _has_glyph(look.emoji):
-        _text(look.emoji, piece.x, piece.y + 2, round(piece.height * 0.9))
+        ctx.save()
+        ctx.translate(piece.x, piece.y + 2)
+        # Most emoji face left.
+        ctx.scale(-1 if piece.dx > 0 or faces_right else 1, 1)
+        _text(look.emoji, 0, 0, round(piece.height * 0.9))
+        ctx.restore()
     else:
         _box(look.colour, piece.x, piece.y, piece.width, piece.height)
         _text(look.name, piece.x, piece.y, 12)
@@ -50,10 +55,10 @@ def paint(scores: str, seconds: int, banner: list[str]) -> None:
         _box("#7a5c3a", WIDTH / 2, (HEIGHT + GROUND) / 2, WIDTH, HEIGHT - GROUND)
     for sprite in reversed(cast.sprites):
         for piece in sprite._seen():
-            _piece(piece, sprite._look)
-    _text(scores, 12, 20, 18, "left")
-    _text(f"{seconds} s", WIDTH - 12, 20, 18, "right")
+            _piece(piece, sprite._look, sprite is cast.player and cast.scene.runs_across)
+    _text(scores, 12, 20, 22, "left")
+    _text(f"{seconds} s", WIDTH - 12, 20, 22, "right")
     for row, line in enumerate(banner):
         y = HEIGHT * 0.36 + row * 36
-        _box("#000000b0", WIDTH / 2, y, WIDTH, 36)
-        _text(line, WIDTH / 2, y, 20)
+        _box("#00000070", WIDTH / 2, y, WIDTH, 36)
+        _text(line, WIDTH / 2, y, 24)

@@ -42,8 +42,6 @@ class Sprite:
         count = self._motion.usual_count if count is None else count
         if not isinstance(count, int) or not 0 <= count <= MOST_PIECES:
             raise ValueError(f"count must be a whole number from 0 to {MOST_PIECES}, not {count!r}")
-        if not isinstance(speed, int | float) or not 0 <= speed <= 20:
-            raise ValueError(f"speed must be a number from 0 to 20, where 1 is the usual pace, not {speed!r}")
         if cast.has_started:
             raise RuntimeError("make each sprite before `while playing():`, and bring it back with respawn()")
         self.speed = self._first_speed = speed
@@ -61,6 +59,16 @@ class Sprite:
 
     def __len__(self) -> int:
         return sum(not piece.is_removed for piece in self._pieces)
+
+    @property
+    def speed(self) -> float:
+        return self._speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        if not isinstance(speed, int | float) or not 0 <= speed <= 20:
+            raise ValueError(f"speed must be a number from 0 to 20, where 1 is the usual pace, not {speed!r}")
+        self._speed = speed
 
     def touches(self, other: "Sprite | str") -> bool:
         """`other` may be the sprite itself, for its tail, or `"edge"`, `"top"` and so on."""
