@@ -19,7 +19,7 @@ const COUNT_WAKES = `<script>
   }
 </script>`;
 
-async function timeRun(page, index, expected) {
+async function timeRun(page, index, expected, rest = READING_MS) {
   await page.bringToFront();
   const [stdout, time] = await page.evaluate(async (index) => {
     await customElements.whenDefined("dombridge-python");
@@ -28,7 +28,7 @@ async function timeRun(page, index, expected) {
     return [stdout, performance.now() - start];
   }, index);
   if (stdout !== `${expected}\n`) throw new Error(`the run printed ${stdout} and not ${expected}`);
-  await pause(READING_MS);
+  await pause(rest);
   return time;
 }
 
@@ -38,6 +38,23 @@ export async function freshRuns(browser, site, mode) {
   const page = await open(browser, site.page(SCRIPT + widget(COUNT_RUNS, `fresh mode=${mode}`)));
   await timeRun(page, 0, 1);
   return () => timeRun(page, 0, 1);
+}
+
+/** The second of two runs, which comes before the spare has started. */
+export async function freshRunsBackToBack(browser, site, mode) {
+  const page = await open(browser, site.page(SCRIPT + widget(COUNT_RUNS, `fresh mode=${mode}`)));
+  return async () => {
+    await timeRun(page, 0, 1, 0);
+    return timeRun(page, 0, 1);
+  };
+}
+
+/** Once an interpreter has slept, the spare waits half started. */
+export async function freshRunsBesideSleepers(browser, site, mode) {
+  const others = widget(COUNT_RUNS, `mode=${mode}`).repeat(WIDGETS);
+  const page = await open(browser, site.page(SCRIPT + others + widget(COUNT_RUNS, `fresh mode=${mode}`)));
+  for (let index = 0; index <= WIDGETS; index++) await timeRun(page, index, 1);
+  return () => timeRun(page, WIDGETS, 1);
 }
 
 /** The widgets run in a circle, so the next is always the one that sleeps. */

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { SCRIPT, widget } from "../support/widgets.mjs";
 import { inEachBrowser, interleave, show, verdict } from "./measure.mjs";
 import { STOCK_PAGE, startHost } from "./pythons.mjs";
-import { freshRuns, wakes } from "./restarts.mjs";
+import { freshRuns, freshRunsBackToBack, freshRunsBesideSleepers, wakes } from "./restarts.mjs";
 
 const MODES = ["loose", "strict", "hybrid"];
 
@@ -35,6 +35,8 @@ async function measure(browser) {
     restarts[`fresh, ${mode}`] = await freshRuns(browser, site, mode);
     restarts[`waking, ${mode}`] = await wakes(browser, site, mode);
   }
+  restarts["fresh, beside sleepers"] = await freshRunsBesideSleepers(browser, site, "loose");
+  restarts["fresh, back to back"] = await freshRunsBackToBack(browser, site, "loose");
   const results = await interleave(5, { ...visits, ...restarts, "stock Pyodide": visit(STOCK) });
   const only = (names) => Object.fromEntries(names.map((name) => [name, results[name]]));
   const stock = results["stock Pyodide"].median;

@@ -150,6 +150,40 @@ kept = 7`);
     assert.equal(await printed(page, "a", "print(kept)"), "7\n");
   });
 
+  test("a worker that waited offers Retry if it cannot start, and can sleep and wake without its snapshot", {
+    skip: !process.env.DOMBRIDGE_FULL,
+  }, async () => {
+    const { page, crowdOut, answered } = await open(widget("", "id=w mode=strict"));
+    await printed(page, "w", "pass");
+    await crowdOut();
+    await answered(1);
+    await page.evaluate(
+      (html) => {
+        const { postMessage } = Worker.prototype;
+        let lost = { "python_stdlib.zip": new Blob() };
+        Worker.prototype.postMessage = function (message, ...rest) {
+          if (!message.waits) return postMessage.call(this, message, ...rest);
+          const assets = { ...message.assets, ...lost };
+          lost = {};
+          this.addEventListener("message", ({ data }) => (window.woke ||= data.woke));
+          this.addEventListener("message", ({ data }) => (window.slept ||= Boolean(data.image)));
+          postMessage.call(this, { ...message, assets, snapshot: new Blob(["cut"]) }, ...rest);
+        };
+        document.body.insertAdjacentHTML("afterbegin", html);
+      },
+      widget("", "id=a"),
+    );
+    const python = await widgetIn(page, "#a");
+    const { error } = await python.run("kept = 7\nprint('set')");
+    assert.match(error.message, /^unavailable: Python could not start/);
+    await python.click(".retry");
+    await python.shows("set\n");
+    await crowdOut();
+    await until(() => page.evaluate(() => window.slept));
+    assert.equal(await printed(page, "a", "print(kept)"), "7\n");
+    assert.equal(await page.evaluate(() => woke), true);
+  });
+
   test("one that holds what an image cannot stays awake", { skip: !process.env.DOMBRIDGE_FULL }, async () => {
     const cases = [
       ["import js; js.self.kept = 1", "js.self.kept"],

@@ -40,7 +40,7 @@ export class Output {
 
   /** A run begins. */
   clear(): void {
-    this.flush();
+    this.#sluice.clear();
     this.#empty();
     [this.#terminal, this.#needsTerminal] = [undefined, false];
     this.#content.style.minHeight = "";

@@ -7,6 +7,7 @@ import { type Boot, type FromWorker, isBytes, type ToWorker, type Wake } from ".
 import { Network } from "./network.ts";
 import {
   allowBlocking,
+  type Blank,
   type Interpreter,
   type Pyodide,
   resolveAgainst,
@@ -22,11 +23,8 @@ export { servePost } from "./mail/postman.ts";
 export async function start(boot: Boot, port: MessagePort): Promise<void> {
   const send = port.postMessage.bind(port);
   const post = (message: FromWorker, transfer: Transferable[] = []) => send(message, transfer);
-  const linking = boot.snapshot && startBlank(boot, boot.snapshot);
-  const starting = boot.waits ? undefined : (async () => startPyodide(boot, await linking))();
-  const [blank, started] = await Promise.all([
-    linking,
-    starting,
+  let [{ blank, started }] = await Promise.all([
+    begin(boot),
     boot.assets["runtime.wasm"].arrayBuffer().then((bytes) => init({ module_or_path: bytes })),
   ]);
   // Opened while Pyodide still loads, it can hang the start in Firefox.
@@ -64,10 +62,9 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
       answer: (answers: string) => python.answer(answers),
     });
 
-  let isWaiting = !started;
   async function proceed(image?: Wake): Promise<void> {
-    const unused = isWaiting ? blank : undefined;
-    isWaiting = false;
+    const unused = blank;
+    blank = undefined;
     try {
       adopt(await (image ? wake(boot, image, bound, unused) : startPyodide(boot, unused)), Boolean(image));
       if (image) post({ woke: true });
@@ -86,7 +83,7 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
     const { data } = event;
     event.stopImmediatePropagation();
     if (!isBytes(data) && "wake" in data) return proceed(data);
-    if (isWaiting) proceed();
+    if (blank) proceed();
     if (isBytes(data)) globalThis.onmessage?.call(self, event);
     else if ("shown" in data) painter.shown();
     else if ("key" in data) actor.set_key(data.key, data.down);
@@ -102,6 +99,15 @@ export async function start(boot: Boot, port: MessagePort): Promise<void> {
   if (started) adopt(started, false);
   post({ ready: true, snapshot: started?.snapshot === boot.snapshot ? undefined : started?.snapshot });
   if (started) serve();
+}
+
+/** Only a worker that waits keeps its blank, which would hold on to an interpreter that a woken one has replaced. */
+async function begin(boot: Boot): Promise<{ blank?: Blank; started?: Interpreter }> {
+  const blank = boot.snapshot && (await startBlank(boot, boot.snapshot));
+  if (!blank || !boot.waits) return { started: await startPyodide(boot, blank) };
+  // No read may be under way when the mailbox opens.
+  await Promise.allSettled([blank.snapshot]);
+  return { blank };
 }
 
 /** What each interpreter needs anew, also a woken one. Returns its entry points. */

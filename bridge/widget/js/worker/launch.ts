@@ -25,6 +25,7 @@ const failedWakes = new WeakMap<Sleeping, number>();
 /** Once an interpreter of the page has slept, any new worker may be the one that wakes it. */
 let hasSleepers = false;
 
+const TOO_LONG = "it took too long";
 const NO_HANDSHAKE =
   "its worker did not answer; serve frame.html beside dombridge.js, and check frame-src in the page's CSP";
 
@@ -77,6 +78,7 @@ export class Launch {
   #snapshot: Blob | undefined;
   #waking: Sleeping | undefined;
   #isAskedForImage = false;
+  /** It says that it is ready with Python half started. The page's first message starts the rest. */
   #waits = false;
   #ready = false;
   #ended = false;
@@ -105,8 +107,9 @@ export class Launch {
 
   postMessage(message: Uint8Array | ToWorker): void {
     this.#unprompted -= 4;
-    if (this.#ready && !this.#waking) this.#spawned?.line.postMessage(message);
-    else this.#early.push(message);
+    if (!this.#ready || this.#waking) return void this.#early.push(message);
+    this.#spawned?.line.postMessage(message);
+    if (this.#waits) this.#expectWithin(START_MS, TOO_LONG);
   }
 
   /** Sends frames and progress to this screen from now on, and takes its keys. */
@@ -179,11 +182,16 @@ export class Launch {
     this.#turn = undefined;
   }
 
+  #leaveWait(): void {
+    clearTimeout(this.#deadline);
+    this.#waits = false;
+  }
+
   #fail(reason: string): void {
     if (this.#ended) return;
     this.terminate();
     const image = this.#ready && this.#waking;
-    if (!image) return void this.#onEnd?.(this.#ready, reason);
+    if (!image) return void this.#onEnd?.(this.#ready && !this.#waits, reason);
     // Nothing has run, so this is a failed start, after which the session still has its image.
     const failures = (failedWakes.get(image) ?? 0) + 1;
     failedWakes.set(image, failures);
@@ -195,6 +203,7 @@ export class Launch {
     if (this.#floods(event.timeStamp)) {
       this.#fail(`too_large: it posted more than ${MOST_UNPROMPTED} messages in a second; use the dom tools`);
     } else if (isBytes(data)) {
+      if (this.#waits) this.#leaveWait();
       if (this.onmessage) this.onmessage(event);
       else this.#greeting = event;
     } else if (!this.#ready) {
@@ -211,7 +220,7 @@ export class Launch {
 
   /** No caller's code has run yet, which is why this worker's snapshot can be trusted. */
   #startUp(message: FromWorker): void {
-    if ("alive" in message) this.#expectWithin(START_MS, "it took too long");
+    if ("alive" in message) this.#expectWithin(START_MS, TOO_LONG);
     if ("failed" in message) this.#fail(message.failed);
     if ("ready" in message) {
       this.#ready = true;
@@ -230,7 +239,7 @@ export class Launch {
   #hearOfSleep(message: FromWorker): boolean {
     const { woke, failed, dozed, image } = Object(message);
     if (woke && this.#waking) {
-      clearTimeout(this.#deadline);
+      this.#leaveWait();
       [this.#snapshot, this.#waking] = [this.#waking.snapshot, undefined];
       this.#sendEarly();
       this.#onSleep?.();

@@ -2,7 +2,7 @@
 import type { Folder } from "../folder.ts";
 import type { Boot, Sleeping, Wake } from "../messages.ts";
 import { type Blank, type Interpreter, loadInterpreter, type Origin, type Pyodide } from "../pyodide.ts";
-import { release } from "../snapshot.ts";
+import { NO_SNAPSHOT, release } from "../snapshot.ts";
 import { canSaveDisk, type Disk, restoreDisk, saveDisk } from "./disk.ts";
 import { pack, unpack } from "./image.ts";
 import type { Linking } from "./libraries.ts";
@@ -64,14 +64,16 @@ export async function wake(
   blank?: Blank,
 ): Promise<Interpreter> {
   const { image, snapshot } = wake;
-  const reading = Promise.all([
-    unpack<Image>(image),
-    hasSnapshot && blank ? blank.snapshot : baseOf(snapshot),
-  ]);
+  const unpacking = unpack<Image>(image);
+  const reading = hasSnapshot && blank ? blank.snapshot : baseOf(snapshot);
+  // Whoever needs them hears of a failure.
+  Promise.allSettled([unpacking, reading]);
   const origin: Origin = {
     objectNamed: (name) => nameable(bound)[name],
     async fill(module, libraries) {
-      const [{ memory, disk, linking, references, placed, clock }, base] = await reading;
+      const { memory, disk, linking, references, placed, clock } = await unpacking;
+      // An interpreter that could not start from its snapshot does not need that to wake.
+      const base = memory.baseLength ? await reading : NO_SNAPSHOT;
       resumeClock(clock);
       bound.folder.placed = new Map(placed);
       const stock = restoreDisk(module.FS, disk);
@@ -85,7 +87,7 @@ export async function wake(
   };
   const interpreter = await (blank?.load(origin) ?? loadInterpreter(boot, origin));
   callPython(interpreter.pyodide, "resume");
-  return { ...interpreter, snapshot };
+  return { ...interpreter, snapshot: (await unpacking).memory.baseLength ? snapshot : undefined };
 }
 
 function callPython(pyodide: Pyodide, name: "prepare" | "resume"): unknown {
