@@ -13,10 +13,15 @@ async function sample(firstPage, url) {
   try {
     const [{ id }] = (await firefox.call("browser_tabs")).tabs;
     const call = (name, args) => firefox.call(name, { tab_id: id, ...args });
-    // The other processes shrink meanwhile, by what the load has left behind, which would flatter us.
-    const ofPages = () =>
-      family(firefox.program.child.pid).filter(({ name }) => name.startsWith("Isolated Web"));
-    const memory = () => ofPages().reduce((sum, { pid }) => sum + megabytes(pid, "Pss"), 0);
+    const memory = () => {
+      const processes = family(firefox.program.child.pid);
+      const named = (start) => processes.filter(({ name }) => name.startsWith(start)).map(({ pid }) => pid);
+      return ["Isolated Web", "WebExtensions", "firefox"].map(named).map((pids) => {
+        const size = pids.reduce((sum, pid) => sum + megabytes(pid, "Pss"), 0);
+        assert.ok(size > 0, `a process to measure is missing among ${processes.map(({ name }) => name)}`);
+        return size;
+      });
+    };
     const snapshot = timed(async () => {
       const { content } = await call("browser_snapshot", { max_chars: 200_000 });
       assert.equal(content[0].text.match(/button "Like"/g)?.length, FRAMES);
@@ -27,7 +32,9 @@ async function sample(firstPage, url) {
     })();
     const before = memory();
     const first = await snapshot();
-    return { load, first, size: (memory() - before) / FRAMES, second: await snapshot() };
+    // A process may shrink meanwhile, by what the load has left behind, which would flatter us.
+    const growth = memory().reduce((sum, size, index) => sum + Math.max(0, size - before[index]), 0);
+    return { load, first, size: growth / FRAMES, second: await snapshot() };
   } finally {
     await firefox.close();
   }
@@ -49,7 +56,11 @@ export default async function () {
       `    it loads in ${figure(median("load"))} ms; a later snapshot takes ${figure(median("second"))} ms`,
     );
     verdict("seconds for the first snapshot", median("first") / 1000, { most: 3 });
-    verdict("MB that it adds for a frame, as PSS of the pages' processes", median("size"), { most: 1 });
+    verdict(
+      "MB that it adds for a frame, as PSS of the pages, the extension and the parent",
+      median("size"),
+      { most: 1 },
+    );
   } finally {
     outer.close();
     inner.close();

@@ -86,7 +86,12 @@ export async function growth(us, site) {
       const between = async () => {
         others += await timed(() => us.click("#count").then(() => us.read("#count")))();
       };
-      return (await timed(() => wholeOutline(us, {}, between))()) - others;
+      let text;
+      const time = await timed(async () => {
+        text = await wholeOutline(us, {}, between);
+      })();
+      assert.equal(text.match(/Returns true if the vector contains no/g)?.length, copies);
+      return time - others;
     };
     Object.assign(results, await interleave(3, { [copies]: timeOfParts }));
   }

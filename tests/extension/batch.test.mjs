@@ -43,10 +43,22 @@ overMcp("batches", (world) => {
     const [, id] = /^tab (\d+) was opened\npage .*link "Help".*"Ada"$/s.exec(opened) ?? assert.fail(opened);
     const run = async (selector, options) =>
       textOf(await world.call("browser_do", { tab_id: Number(id), steps: [click(selector)], ...options }));
-    assert.match(await run('link "Next"'), /^page .*\nnavigation unchanged\nheading "Second"/);
+    assert.match(await run('link "Next"'), /^page .*\nnavigation unchanged .*\nheading "Second"/);
     assert.match(await run("h1", { snapshot: "full" }), /link "Help"/);
     const found = await run("h1", { find: "pay|terms", include_links: false });
     assert.match(found, /^page .*\nbutton "Pay" @e\d+\nlink "Terms" @e\d+$/);
+    assert.equal(await run("h1", { find: "pay|terms", include_links: false }), found);
+  });
+
+  test("a continuation that fails leaves the baseline for changes", async () => {
+    const lines = Array.from({ length: 200 }, (_, n) => `<p>Line ${n} of a long text</p>`);
+    const tab = await open(`<h1 onclick="for (const p of document.querySelectorAll('p')) p.textContent = ''">
+      Empty</h1>${lines.join("")}`);
+    const snapshot = (args) => tab.call("browser_snapshot", args);
+    const [, offset] = /offset=(\d+)$/.exec(textOf(await snapshot({ max_chars: 1500 })));
+    await tab.run([click("h1")], { snapshot: "none" });
+    assert.match((await snapshot({ offset: Number(offset) })).message, /past the end/);
+    assert.match(textOf(await snapshot({ changes: true })), /^- *"Line 0 of.*\n- *"Line 1 of/m);
   });
 
   test("without a snapshot, the last step still waits for its timers and requests", async () => {

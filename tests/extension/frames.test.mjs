@@ -135,7 +135,15 @@ withUser("frames of other origins", (world) => {
         onclick="document.querySelector('iframe').replaceWith(document.querySelector('template').content)">`),
     );
     const order = (outline) => outline.match(/(?<=Frame )\d+|withheld|seen/g).join(" ");
+    const popup = await world.user.popup();
+    await popup.evaluateAsPage(() => {
+      window.browser.runtime.onMessage.addListener(({ errand }) => {
+        if (errand?.kind === "engine") document.title += errand.mayBorrow ? " asked" : " again";
+      });
+    });
     const outline = await snapshot(tab);
+    assert.match(await popup.text("title"), /( asked){8}$/, "a frame asks again if it could not borrow");
+    await world.user.closePopup();
     assert.equal(order(outline), "0 1 2 3 withheld 5 6 7 8 withheld");
     assert.match(outline, /tools=1\n +button "Frame 8"/);
     assert.equal(await tab.read('button "Frame 7"'), "Frame 7");

@@ -26,9 +26,19 @@ function open(name?: string): BroadcastChannel | undefined {
   }
 }
 
+/** `init` would fetch a string. `instanceof` goes by prototypes, and a message is made in the page's realm. */
+function isModule(data: unknown): data is WebAssembly.Module {
+  try {
+    WebAssembly.Module.exports(data as WebAssembly.Module);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function borrow(channel: BroadcastChannel): Promise<Engine | undefined> {
   return new Promise<Engine | undefined>((resolve) => {
-    channel.onmessage = ({ data }) => data !== WANTED && resolve({ module_or_path: data });
+    channel.onmessage = ({ data }) => isModule(data) && resolve({ module_or_path: data });
     // A module cannot leave its process.
     channel.onmessageerror = () => resolve(undefined);
     channel.postMessage(WANTED);

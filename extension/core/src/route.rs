@@ -28,7 +28,12 @@ pub async fn carry_out(core: &Core, client: String, request: Request, deadline: 
 async fn dispatch(job: &Job, call: ClientCall) -> Outcome {
     match call {
         ClientCall::Background(call) => in_background(job, call).await,
-        ClientCall::Document { tab, call, .. } => in_document(job, tab, call).await,
+        ClientCall::Document { tab, call, .. } => {
+            if matches!(call, Call::Outline(OutlineCall::Snapshot(_) | OutlineCall::TabSnapshot(_))) {
+                batch::forget_landmarks(job, tab);
+            }
+            in_document(job, tab, call).await
+        }
         ClientCall::Batch(batch) => {
             let perform = async |job: &Job, tab, step| match step {
                 Step::Background(call) => in_background(job, call).await,

@@ -26,8 +26,7 @@ export class DombridgeAgent {
     return answer;
   }
 
-  look = (find, { addresses } = {}) =>
-    this.#send(this.searches ? { find } : !addresses && { include_links: false });
+  look = (find) => this.#send(this.searches && { find });
   open(url) {
     this.tab = { url };
   }

@@ -1,6 +1,6 @@
 // The five jobs, each as what a user would ask for and one route that both sides take.
 // `see(words)` looks at the page, and gives a way to pick an element from that answer alone. The words are
-// what an agent searches for. With `addresses` it wants to know where links lead, and with `lists` to pick options.
+// what an agent searches for. With `lists` it wants to pick options.
 import assert from "node:assert/strict";
 import { LOGIN, startDjango, startGitea, startJupyter, startSmallApps } from "../../jobs/apps.mjs";
 import { CELLS, checkDjango, checkGitea, checkJupyter, ISSUE } from "../../jobs/outcomes.mjs";
@@ -34,7 +34,7 @@ export const TASKS = {
       await agent.type(form(/textbox "Repository Name/), "notes");
       await agent.check(form(/checkbox "Initialize/));
       await agent.click(form(/button "Create Repository/));
-      await agent.click((await see("add file|issue", { addresses: true }))(/Add File/));
+      await agent.click((await see("add file|issue"))(/Add File/));
       await agent.click((await see("new file|upload"))(/menuitem "Upload File/));
       const uploads = await see("upload|commit");
       await agent.upload(uploads(/button "Drop files/), upload);
@@ -63,7 +63,7 @@ export const TASKS = {
       "Can view user" for it, and save it. Add a user "bo" with the password "${NEW_PASSWORD}" to that group.`,
     async route(agent, see, { origin }) {
       await signIn(agent, see);
-      await see("add", { addresses: true });
+      await see("add");
       await agent.go(`${origin}/admin/auth/group/add/`);
       const group = await see("textbox|can add user|can view user|choose|save");
       await agent.type(group(/textbox "Name/), "editors");

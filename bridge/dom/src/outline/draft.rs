@@ -103,10 +103,12 @@ impl Draft {
     /// the page has changed too much around the mark.
     pub fn resumed(mut self, mark: &Mark, earlier: &mut Outline) -> Option<Self> {
         self.reader.go_to(&mark.place).filter(|depth| *depth == mark.builder.depth())?;
-        earlier.lines.truncate(mark.lines);
+        let later = earlier.lines.split_off(mark.lines.min(earlier.lines.len()));
+        let outline = std::mem::take(earlier);
+        earlier.lines = later;
         Some(Self {
             builder: mark.builder.clone(),
-            outline: std::mem::take(earlier),
+            outline,
             first_line: mark.lines,
             start: mark.offset,
             end: mark.offset,

@@ -63,21 +63,50 @@ impl History {
         all.push(baseline);
     }
 
-    /// `fresh` taken up where the subject's last snapshot was cut, if that was at this offset.
+    /// `fresh`, taken up where the subject's last snapshot was cut, if that was at this offset.
     pub(super) fn resume(
         &self,
         subject: &Subject,
         include_links: bool,
         offset: usize,
         fresh: &dyn Fn() -> Draft,
-    ) -> Option<Draft> {
-        let mut earlier = self.take_baseline(subject)?;
-        let cut =
-            earlier.cut.as_ref().filter(|(at, _)| *at == offset && earlier.include_links == include_links);
-        let draft = cut.and_then(|(_, mark)| fresh().resumed(mark, &mut earlier.outline));
-        if draft.is_none() {
+    ) -> Reading<'_> {
+        if let Some(mut earlier) = self.take_baseline(subject) {
+            let cut = earlier
+                .cut
+                .as_ref()
+                .filter(|(at, _)| *at == offset && earlier.include_links == include_links);
+            if let Some(draft) = cut.and_then(|(_, mark)| fresh().resumed(mark, &mut earlier.outline)) {
+                return Reading { loan: Some((earlier, draft.outline.lines.len())), draft, history: self };
+            }
             self.keep_baseline(earlier);
         }
-        draft
+        Reading { draft: fresh(), history: self, loan: None }
+    }
+}
+
+/// A draft that gives back what it took from a baseline, if its snapshot fails or is cancelled.
+pub(super) struct Reading<'a> {
+    pub draft: Draft,
+    history: &'a History,
+    /// The baseline without its first lines, and how many those are.
+    loan: Option<(Baseline, usize)>,
+}
+
+impl Reading<'_> {
+    pub fn into_outline(mut self) -> Outline {
+        self.loan = None;
+        std::mem::take(&mut self.draft.outline)
+    }
+}
+
+impl Drop for Reading<'_> {
+    fn drop(&mut self) {
+        let Some((mut earlier, lent)) = self.loan.take() else { return };
+        std::mem::swap(&mut earlier.outline, &mut self.draft.outline);
+        earlier.outline.lines.truncate(lent);
+        earlier.outline.lines.append(&mut self.draft.outline.lines);
+        let newer = self.history.take_baseline(&earlier.subject);
+        self.history.keep_baseline(newer.unwrap_or(earlier));
     }
 }

@@ -38,13 +38,13 @@ impl View<'_> {
 
     async fn of_outline(self, frames: Option<&FrameReader<'_>>) -> Result<Page> {
         let Self { window, include_links, history, .. } = self;
-        let resumed = history.resume(&self.subject, include_links, window.offset, &|| self.draft());
-        let mut draft = resumed.unwrap_or_else(|| self.draft());
+        let mut reading = history.resume(&self.subject, include_links, window.offset, &|| self.draft());
+        let draft = &mut reading.draft;
         draft.read_past(window.end(), frames).await;
         let (page, next) = Window { offset: window.offset - draft.start, ..window }.page(&draft.text)?;
         let next = next.map(|next| draft.start + next);
         let cut = next.and_then(|next| Some((next, draft.take_mark_before(next)?)));
-        let (outline, is_whole) = (draft.outline, draft.is_finished);
+        let (is_whole, outline) = (draft.is_finished, reading.into_outline());
         history.keep_baseline(Baseline { subject: self.subject, outline, is_whole, include_links, cut });
         Ok((page, next))
     }

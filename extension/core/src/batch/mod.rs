@@ -18,6 +18,7 @@ use crate::lease::unless_revoked;
 use crate::linger::Linger;
 use crate::loads::LoadTracker;
 use activity::Activity;
+pub use repeats::forget as forget_landmarks;
 use settle::{Next, REVOKED, Settling};
 
 /// Less than a single call gets, because a page that hangs has had its time at the step.
@@ -73,6 +74,8 @@ pub async fn run(job: &Job, batch: Batch, perform: impl AsyncFn(&Job, i32, Step)
                 repeats::drop_arrival(&mut lines, count, &text);
                 if is_whole {
                     text = repeats::fold_for(job, tab, text, snapshot);
+                } else {
+                    repeats::forget(job, tab);
                 }
                 lines.push(text);
             }
@@ -182,7 +185,7 @@ impl<P: AsyncFn(&Job, Step) -> Outcome> Run<'_, P> {
         include_links: bool,
         max_chars: u32,
     ) -> Outcome {
-        let changes = Value::from(snapshot == LastLook::Changes);
+        let changes = Value::from(snapshot == LastLook::Changes && find.is_none());
         let args = [
             ("max_chars", max_chars.into()),
             ("changes", changes),

@@ -18,7 +18,10 @@ pub async fn open(batch: &Job, url: &str, next: Next) -> Result<(i32, Activity, 
     let watch = |tab| created = Some((tab, Activity::new(core, tab)));
     let reply = health::run(&job, navigation::open(&job, url, watch)).await?;
     let (tab, mut activity) = created.ok_or_else(|| Code::Unavailable.error("Firefox opened no tab"))?;
-    let mut told = vec![format!("tab {tab} was opened")];
+    let mut told = vec![match reply.value["url"].as_str().filter(|reached| *reached != url) {
+        Some(reached) => format!("tab {tab} was opened and went to {reached}"),
+        None => format!("tab {tab} was opened"),
+    }];
     told.extend(reply.notices.into_iter().map(|notice| notice.message));
     activity.note_arrival();
     let settled =

@@ -10,6 +10,8 @@ use crate::job::Job;
 const LANDMARKS: [&str; 4] = ["banner", "navigation", "complementary", "contentinfo"];
 /// A shorter landmark costs little more than the note in its place.
 const FEWEST_LINES: usize = 3;
+/// A later conversation of the same client has not seen the landmark, so the note says how to.
+const NOTE: &str = "unchanged (browser_snapshot shows it)";
 
 /// The last step need not tell of a load whose address the outline begins with.
 pub fn drop_arrival(lines: &mut Vec<String>, last_step: usize, outline: &str) {
@@ -20,9 +22,17 @@ pub fn drop_arrival(lines: &mut Vec<String>, last_step: usize, outline: &str) {
     }
 }
 
+/// After any other look at the tab, the last outline may not be what the client knows of a landmark.
+pub fn forget(job: &Job, tab: i32) {
+    job.core.state(|state| state.landmarks.get_mut(&tab).and_then(|known| known.remove(&job.client)));
+}
+
 /// With `changes`, folds the landmarks that the last outline for this client in this tab had too.
 pub fn fold_for(job: &Job, tab: i32, text: String, look: LastLook) -> String {
     if !text.starts_with("page ") {
+        if text != "no changes" {
+            forget(job, tab);
+        }
         return text;
     }
     job.core.state(|state| {
@@ -44,9 +54,10 @@ fn fold(outline: &str, known: &[u64]) -> (String, Vec<u64>) {
             let end =
                 index + 1 + lines[index + 1..].iter().take_while(|inner| depth(inner) > depth(line)).count();
             let hash = hash_without_refs(&lines[index..end]);
-            landmarks.push(hash);
-            if is_shown && end - index >= FEWEST_LINES && known.contains(&hash) {
-                kept.push(format!("{line} unchanged"));
+            let is_whole = !lines.get(end).is_some_and(|next| next.starts_with("cut, continue"));
+            landmarks.extend(is_whole.then_some(hash));
+            if is_shown && is_whole && end - index >= FEWEST_LINES && known.contains(&hash) {
+                kept.push(format!("{line} {NOTE}"));
                 folded_up_to = end;
                 continue;
             }
@@ -84,12 +95,16 @@ mod tests {
         assert_eq!(first, page(1, "0 unread"));
         let form = "form\n \"Ready\"\n button \"Save\" @e13";
         let (second, known) = fold(&page(11, "0 unread"), &known);
-        assert_eq!(second, format!("page \"A\"\nbanner unchanged\n{form}"));
+        assert_eq!(second, format!("page \"A\"\nbanner {NOTE}\n{form}"));
         let (third, _) = fold(&page(11, "1 unread"), &known);
-        assert_eq!(
-            third,
-            format!("page \"A\"\nbanner\n navigation \"Site\" unchanged\n \"1 unread\"\n{form}")
-        );
+        assert_eq!(third, format!("page \"A\"\nbanner\n navigation \"Site\" {NOTE}\n \"1 unread\"\n{form}"));
+    }
+
+    #[test]
+    fn a_landmark_that_ends_at_the_cut_is_neither_folded_nor_remembered() {
+        let whole = "page \"A\"\nnavigation\n link \"Home\" @e1\n link \"Mail\" @e2";
+        let cut = format!("{whole}\ncut, continue with offset=56");
+        assert_eq!(fold(&cut, &fold(whole, &[]).1), (cut, vec![]));
     }
 
     #[test]

@@ -175,6 +175,37 @@ fn history_answers_as_navigate_does_and_says_when_it_leads_nowhere() {
 }
 
 #[test]
+fn a_landmark_is_folded_only_if_no_look_since_has_shown_anything() {
+    let page = "page \"Shop\"\nbanner\n link \"Home\" @e1\n \"Cart (0)\"";
+    for (tool, mut args, between, is_folded) in [
+        ("do", json!({ "steps": [click("b")] }), "no changes", true),
+        ("do", json!({ "steps": [click("b")] }), " banner\n+ \"Cart (1)\"", false),
+        ("do", json!({ "steps": [click("b")], "find": "cart" }), "page \"Shop\"\n\"Cart (1)\"", false),
+        ("tab_snapshot", json!({}), "page \"Shop\"\n\"Cart (1)\"", false),
+    ] {
+        let mut world = World::new();
+        let tab = allowed_tab(&mut world);
+        world.firefox().outlines.extend([page, between, page].map(String::from));
+        assert_eq!(run(&mut world, tab, &[click("b")]), page);
+        args["tab_id"] = tab.into();
+        let call = world.send(tool, args);
+        assert_eq!(answer(&mut world, call), between);
+        let folded = "page \"Shop\"\nbanner unchanged (browser_snapshot shows it)";
+        assert_eq!(run(&mut world, tab, &[click("b")]), if is_folded { folded } else { page }, "{between}");
+    }
+}
+
+#[test]
+fn a_new_tab_that_is_redirected_tells_where_it_went() {
+    let mut world = World::new();
+    world.allow(r#"scheme("https")"#, &["READ", "INTERACT"]);
+    world.firefox().web.insert(SITE.into(), Response::Redirect(OTHER.into()));
+    let call = world.send("do", json!({ "url": SITE, "snapshot": "none" }));
+    let told = answer(&mut world, call);
+    assert!(told.ends_with(&format!(" was opened and went to {OTHER}")), "{told}");
+}
+
+#[test]
 fn an_address_opens_a_tab_as_open_tab_does_and_the_steps_run_there_in_every_order() {
     let call = json!({ "url": SITE, "steps": [click("b"), { "do": "navigate", "url": OTHER }] });
     every_order(|world| {

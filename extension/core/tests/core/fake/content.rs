@@ -173,9 +173,11 @@ impl Firefox {
             "wait_for" if subject != url => {}
             "page_call" if subject == "hangs" => {}
             "tab_snapshot" => {
-                script.outlines.insert(id, (format!("{url} @e{}", script.next_ref), frames));
+                let usual = format!("{url} @e{}", script.next_ref);
                 script.refs.push(script.next_ref);
                 script.next_ref += 1;
+                let outline = self.outlines.pop_front().unwrap_or(usual);
+                self.script(port).unwrap().outlines.insert(id, (outline, frames));
                 self.read_next_frame(port, id);
             }
             _ if subject == "framed" && !frames.is_empty() => {

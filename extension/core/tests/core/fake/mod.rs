@@ -51,6 +51,8 @@ pub struct Firefox {
     pub active_tab: i32,
     /// An address that is not in here gives a plain page.
     pub web: BTreeMap<String, Response>,
+    /// What the next snapshots answer, in place of the usual outline.
+    pub outlines: VecDeque<String>,
     pub storage: Map<String, Value>,
     pub managed: Value,
     pub badge: Option<Badge>,
