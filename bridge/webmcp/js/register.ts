@@ -54,7 +54,8 @@ function putPageFirst(context: Context): void {
     if (!ownTools.has(tool)) guests.get(tool?.name)?.abort();
     return register(tool, options);
   };
-  watchToolForms(review);
+  // At once: Chromium registers a new form in its next task, and not again if the name was taken then.
+  watchToolForms(() => giveWay([]));
   context.addEventListener?.("toolchange", review);
   // Nothing tells of a form that comes into a shadow root, so each listing and each call looks for one.
   const list = context.getTools?.bind(context);
