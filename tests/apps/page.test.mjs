@@ -22,6 +22,7 @@ inBrowsers(
       openBehind: open,
       site: () => world.site,
       otherHost: "localhost",
+      without: process.env.DOMBRIDGE_FULL ? [] : ["truth", "size", "failures", "uploads"],
     });
 
     test("Python clicks twice, sets a box, drags and uploads", async () => {

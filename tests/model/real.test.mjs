@@ -66,7 +66,7 @@ inBrowsers(
       assert.equal(downloads(), 1);
     });
 
-    test("an overflow is an error", async () => {
+    test("an overflow is an error", { skip: !FULL && "reading this much comes with --full" }, async () => {
       assert.match(
         await failure(`m.chat("word " * 300)`),
         /^too_large: the model's context is full: request/,

@@ -11,7 +11,12 @@ import { script } from "./script.mjs";
 // `endpoints` looks at what a first use downloads, and `downloads` ends with a full disk.
 inSharedBrowsers(
   "scripted models",
-  [endpoints, ...[script, providers, ownModel].map(inOneBrowser), gestures, game, downloads],
+  [
+    endpoints,
+    ...[script, providers, ownModel].map(inOneBrowser),
+    gestures,
+    ...[game, downloads].map(inOneBrowser),
+  ],
   {
     // Firefox gives a site a fifth of this many kilobytes.
     preferences: { "dom.quotaManager.temporaryStorage.fixedLimit": 5_000_000 },

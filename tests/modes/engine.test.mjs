@@ -12,6 +12,8 @@ inBrowsers(
   "the engine",
   (world) => {
     describe("sanitizing", () => sanitizing(world));
+    // Firefox meets the rest of the engine in the tests over MCP.
+    if (world.name === "firefox" && !process.env.DOMBRIDGE_FULL) return;
     describe("charts", () => charts(world));
     for (const mode of ["loose", "strict"]) {
       describe(`secrets in ${mode} mode`, () =>

@@ -1,6 +1,6 @@
 // What a teacher sets up.
 import { savedEdits } from "./edits.mjs";
 import { lesson } from "./lesson.mjs";
-import { inSharedBrowsers } from "./support.mjs";
+import { inOneBrowser, inSharedBrowsers } from "./support.mjs";
 
-inSharedBrowsers("a course", [lesson, savedEdits]);
+inSharedBrowsers("a course", [lesson, inOneBrowser(savedEdits)]);

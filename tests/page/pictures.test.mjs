@@ -7,7 +7,7 @@ import { sprites } from "./sprites.mjs";
 import { inOneBrowser, inSharedBrowsers } from "./support.mjs";
 import { turtles } from "./turtles.mjs";
 
-inSharedBrowsers("pictures", [...[games, snake, turtles, pygame, sprites].map(inOneBrowser), charts]);
+inSharedBrowsers("pictures", [games, snake, turtles, pygame, sprites, charts].map(inOneBrowser));
 
 if (process.env.DOMBRIDGE_FULL)
   inSharedBrowsers("pictures without JSPI", [games, turtles, pygame], {

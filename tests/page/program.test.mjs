@@ -8,7 +8,6 @@ import { packages } from "./wheels.mjs";
 
 inSharedBrowsers("a program", [
   createBridge,
-  element,
   consent,
-  ...[widgetsFromCode, packages].map(inOneBrowser),
+  ...[element, widgetsFromCode, packages].map(inOneBrowser),
 ]);

@@ -17,7 +17,7 @@ import waiting from "./waiting.mjs";
 /**
  * `world` is `{open(html), openBehind(html), visit(url), site(), otherHost}`. The first three resolve to what `drive`
  * returns, and over MCP `openBehind` leaves its tab in the background. `otherHost` is a name for the site that the
- * caller may not read.
+ * caller may not read. `without` may list groups to leave out.
  */
 export function defineCases(world, more = {}) {
   const groups = {
@@ -37,5 +37,6 @@ export function defineCases(world, more = {}) {
     libraries,
     ...more,
   };
-  for (const [title, define] of Object.entries(groups)) describe(title, () => define(world));
+  for (const [title, define] of Object.entries(groups))
+    if (!world.without?.includes(title)) describe(title, () => define(world));
 }
