@@ -110,8 +110,9 @@ overMcp("batches", (world) => {
 
   test("on a page that has fetched, the step after a click waits a moment for work that cannot be seen", async () => {
     const tab =
-      await open(`<button id=go>Go</button><p id=out></p><script>const later = setTimeout.bind(window);
-      go.onclick = () => later(() => out.append("Done"), 50);
+      await open(`<button id=go>Go</button><p id=out></p><script>const { port1, port2 } = new MessageChannel();
+      port1.onmessage = ({ data }) => (Date.now() < data ? port2.postMessage(data) : out.append("Done"));
+      go.onclick = () => port2.postMessage(Date.now() + 40);
       fetch("/none").then((response) => response.text()).then(() => go.append("!"))</script>`);
     await tab.call("browser_wait_for", { text: "Go!" });
     assert.match(await tab.run([click("#go"), { do: "read", selector: "#out" }]), /^step 2: .*Done/m);
