@@ -133,7 +133,7 @@ class Roaming(Motion):
         piece.advance(distance)
 
 
-class Chasing(Roaming):
+class Chasing(Motion):
     words = "chas|follow|hunt"
     usual_count = 1
     pace = 1.5

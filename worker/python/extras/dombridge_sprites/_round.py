@@ -2,28 +2,32 @@
 
 from ._motions import Bouncing, Passing, Scene
 from ._piece import Piece
-from ._sprite import Player, Shots, cast
+from ._sprite import Shots, Sprite, cast
 from ._steering import ANYWHERE, SIDEWAYS, UPRIGHT, Keys, Steering
 
 # A round gets half as fast again over this many frames.
 _FRAMES_TO_FULL_HASTE = 90 * 60
 
 
+def _others() -> list[Sprite]:
+    return [sprite for sprite in cast.sprites if sprite is not cast.player]
+
+
 def _within_reach(steering: Steering) -> Steering:
     """A player who could never meet one of the sprites gets all four arrows."""
-    others = [sprite for sprite in cast.sprites if not isinstance(sprite, Player)]
-    if any(isinstance(sprite, Shots) or isinstance(sprite._motion, Bouncing) for sprite in others):
+    motions = [sprite._motion for sprite in _others()]
+    if _is_armed() or any(isinstance(motion, Bouncing) for motion in motions):
         return steering
-    comes = [
-        isinstance(sprite._motion, Passing) and sprite._motion.reaches(steering.side) for sprite in others
-    ]
+    comes = [isinstance(motion, Passing) and motion.reaches(steering.side) for motion in motions]
     return ANYWHERE if steering in (SIDEWAYS, UPRIGHT) and not all(comes) else steering
 
 
 def start() -> None:
     for sprite in cast.sprites:
-        sprite.speed = sprite._first_speed if cast.has_started else sprite.speed
-        sprite._first_speed = sprite.speed
+        if cast.has_started:
+            sprite.speed = sprite._first_speed
+        else:
+            sprite._first_speed = sprite.speed
     cast.scene, cast.has_started = Scene(), True
     if (player := cast.player) is not None:
         if player._shoots and not _is_armed():
@@ -33,9 +37,8 @@ def start() -> None:
         cast.scene.steering = player._steering = _within_reach(player._steering)
         player._start()
         cast.scene.player = player._pieces[0]
-    for sprite in cast.sprites:
-        if not isinstance(sprite, Player):
-            sprite._start()
+    for sprite in _others():
+        sprite._start()
 
 
 def step(keys: Keys, clicks: list[tuple[float, float]], frame: int) -> None:
