@@ -130,7 +130,7 @@ inBrowsers(
   (world) => {
     const bundled = {
       "a Vite build": () => `${site.origin}/site/dist/`,
-      "Vite's development server": () => dev.resolvedUrls.local[0],
+      ...(FULL && { "Vite's development server": () => dev.resolvedUrls.local[0] }),
     };
     const pages = Object.entries(bundled).map(([way, base]) => [way, () => `${base()}index.html`]);
     for (const [way, address] of [["a script tag", () => `${site.origin}/site/plain.html`], ...pages]) {

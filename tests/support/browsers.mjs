@@ -2,6 +2,7 @@ import { after, afterEach, before, describe } from "node:test";
 import puppeteer from "puppeteer-core";
 import { proxyPreferences, startRefusingProxy } from "./proxy.mjs";
 import { startSite } from "./site.mjs";
+import { THRIFTY_ARGS, THRIFTY_PREFERENCES } from "./thrift.mjs";
 import { WAIT_MS } from "./until.mjs";
 import { launchWebKit } from "./webkit/browser.mjs";
 
@@ -45,7 +46,15 @@ export async function launch(name, { preferences = {}, args = [] } = {}) {
  * Declares a suite once for each browser; `BROWSERS=firefox` narrows that, and `BROWSERS=webkit` tries any suite there.
  * `define` gets `{name, browser, site, open(html, headers), visit(url)}`. Pages close after each test, unless `keepPages`.
  */
-export function inBrowsers(title, define, { only = USUAL_BROWSERS, keepPages = false, ...options } = {}) {
+export function inBrowsers(
+  title,
+  define,
+  { only = USUAL_BROWSERS, keepPages = false, args = [], preferences } = {},
+) {
+  const options = {
+    args: [...THRIFTY_ARGS, ...args],
+    preferences: { ...THRIFTY_PREFERENCES, ...preferences },
+  };
   for (const name of only.filter((name) => CHOSEN.includes(name))) {
     describe(`${title} (${name})`, { skip: !BINARIES[name] && `${name} is not installed` }, () => {
       const pages = [];

@@ -10,6 +10,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import puppeteer from "puppeteer-core";
 import { proxyPreferences, startRefusingProxy } from "./proxy.mjs";
 import { ROOT, startSite } from "./site.mjs";
+import { THRIFTY_PREFERENCES } from "./thrift.mjs";
 import { until } from "./until.mjs";
 
 export const BINARY = process.env.DOMBRIDGE_BINARY ?? join(ROOT, "target/debug/dombridge");
@@ -155,7 +156,8 @@ export function overMcp(title, define, options = {}) {
     const world = { open: (html, headers) => world.visit(world.site.page(html, headers)) };
     before(async () => {
       world.site = await startSite();
-      Object.assign(world, await startFirefox(options));
+      const preferences = { ...THRIFTY_PREFERENCES, ...options.preferences };
+      Object.assign(world, await startFirefox({ ...options, preferences }));
     });
     after(async () => {
       world.site?.close();
