@@ -81,7 +81,7 @@ impl Calls {
         self.waiting.borrow_mut().push((id, task));
     }
 
-    /// The batch leaves as soon as the queue is empty or has to wait.
+    /// Answers share a message until the queue has to wait.
     fn answer(self: &Rc<Self>, id: u32, outcome: Outcome) {
         let mut answers = self.answers.borrow_mut();
         answers.push((id, outcome));
@@ -91,9 +91,18 @@ impl Calls {
         }
     }
 
+    fn answer_in_turn(self: &Rc<Self>, id: u32, outcome: Outcome) {
+        if !self.queue.borrow().is_empty() {
+            return self.answer(id, outcome);
+        }
+        self.answers.borrow_mut().push((id, outcome));
+        self.flush();
+    }
+
     fn flush(&self) {
-        let answers = serde_json::to_string(&self.answers.take());
-        if let (Some(worker), Ok(answers)) = (self.worker.upgrade(), answers) {
+        let answers = self.answers.take();
+        let worker = self.worker.upgrade().filter(|_| !answers.is_empty());
+        if let (Some(worker), Ok(answers)) = (worker, serde_json::to_string(&answers)) {
             worker.send(Instruction::Answers(answers));
         }
     }
@@ -116,7 +125,7 @@ async fn drain(calls: Weak<Calls>) {
         }
         drop(strong);
         let outcome = outcome.await;
-        calls.upgrade().inspect(|calls| calls.answer(id, outcome));
+        calls.upgrade().inspect(|calls| calls.answer_in_turn(id, outcome));
         if Date::now() - slice_start > SLICE_MS {
             dombridge_dom::next_task().await;
             slice_start = Date::now();
