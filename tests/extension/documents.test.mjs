@@ -122,5 +122,10 @@ overMcp("popups and documents", (world) => {
     assert.match(textOf(await viewed.call("browser_snapshot")), /^restricted_page: .*browser_history/);
     await viewed.call("browser_history", { action: "reload" });
     assert.equal((await viewed.call("dom_read", { selector: "body" })).value, body);
+    // After the call, what the user loads there is Firefox's to show again.
+    await until(async () => {
+      await viewed.page.goto(serve(`/own-${Date.now()}`, "application/json", body));
+      return (await viewed.call("dom_read", { selector: "body" })).code === "restricted_page";
+    });
   });
 });

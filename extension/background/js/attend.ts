@@ -3,31 +3,42 @@ import { showJsonAsText } from "./plain-json.ts";
 
 /** A tab cools 2 s after it was warmed, and cannot be warmed again before. */
 const WARMING_MS = 250;
-/** So that calls in a row share their listener. */
+/** So that calls in a row share their timer. */
 const PARTING_MS = 100;
+/** A listener is slow to add, so an idle one waits this long for an agent's next call. */
+const LISTENING_MS = 30_000;
 
-const attended = new Map<unknown, { calls: number; undo(): void }>();
+type Tab = number | Promise<number>;
 
-/** Returns the undoing. A new tab can be loading before its id is known. */
-export function attendTab(tab: number | Promise<number>): () => void {
-  const attendance = attended.get(tab) ?? { calls: 0, undo: begin(tab) };
-  attended.set(tab, attendance);
-  attendance.calls++;
-  const leave = () => {
-    if (--attendance.calls === 0 && attended.delete(tab)) attendance.undo();
-  };
-  return () => void setTimeout(leave, PARTING_MS);
+/** Begins something for a tab's first holder, and undoes it once the last has let go `afterMs` ago. */
+function shared(afterMs: number, begin: (tab: Tab) => () => void) {
+  const held = new Map<Tab, { holders: number; undo(): void }>();
+  function hold(tab: Tab): () => void {
+    const share = held.get(tab) ?? { holders: 0, undo: begin(tab) };
+    held.set(tab, share);
+    share.holders++;
+    const leave = () => {
+      if (--share.holders === 0 && held.delete(tab)) share.undo();
+    };
+    return () => void setTimeout(leave, afterMs);
+  }
+  return { hold, has: (tab: Tab) => held.has(tab) };
 }
 
-function begin(tab: number | Promise<number>): () => void {
+const jsonListeners = shared(LISTENING_MS, (tab) => showJsonAsText(tab, () => attendances.has(tab)));
+
+const attendances = shared(PARTING_MS, (tab) => {
   // A background tab gets no frames at all, and so no observer's callback and no end of a transition. Warming is what
   // Firefox does for a tab that the user is about to choose: it is drawn, and stays in the background.
   const warm = async () => browser.tabs.warmup(await tab).catch(() => {});
   warm();
   const timer = setInterval(warm, WARMING_MS);
-  const showJsonAsBefore = showJsonAsText(tab);
+  const letListenerGo = jsonListeners.hold(tab);
   return () => {
     clearInterval(timer);
-    showJsonAsBefore();
+    letListenerGo();
   };
-}
+});
+
+/** Returns the undoing. A new tab can be loading before its id is known. */
+export const attendTab: (tab: Tab) => () => void = attendances.hold;

@@ -3,9 +3,10 @@ import { listen } from "./listen.ts";
 
 const VIEWED = /^application\/(.+\+)?(json|jsonl|x-ndjson|jsonlines)\s*(;|$)/i;
 
-/** Returns the undoing. */
-export function showJsonAsText(tab: number | Promise<number>): () => void {
+/** Does so whenever `isWanted`. Returns the undoing. */
+export function showJsonAsText(tab: number | Promise<number>, isWanted: () => boolean): () => void {
   async function relabel({ tabId, responseHeaders = [] }: browser.webRequest._OnHeadersReceivedDetails) {
+    if (!isWanted()) return {};
     const header = (wanted: string) => responseHeaders.find(({ name }) => name.toLowerCase() === wanted);
     const type = header("content-type");
     const isDownload = /^\s*attachment/i.test(header("content-disposition")?.value ?? "");
