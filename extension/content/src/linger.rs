@@ -36,6 +36,12 @@ impl<'a> Linger<'a> {
         Self { attendance, start: Date::now(), requests_told: attendance.signs(0.0).requests }
     }
 
+    /// Whether the page has set no timer, asked for no frame and sent no request since the start.
+    pub fn is_at_rest(&self) -> bool {
+        let signs = self.attendance.signs(Date::now() + TIMER_HORIZON_MS);
+        signs.last_omen < self.start && signs.last_timeout.is_none() && signs.requests == self.requests_told
+    }
+
     /// Goes on until the order is cancelled.
     pub async fn stay(mut self, id: u32, action: Option<InFlight>) {
         let (asker, mut questions) = unbounded();

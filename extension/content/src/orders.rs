@@ -110,7 +110,10 @@ async fn carry_out(order: Order, has_reported: Rc<Cell<bool>>) {
         }
         _ => (work.await, None),
     };
-    let (notices, aftermath) = action.as_ref().map(InFlight::take_news).unwrap_or_default();
+    let (notices, mut aftermath) = action.as_ref().map(InFlight::take_news).unwrap_or_default();
+    // Only an action has given the page some tasks in which to show what it will do.
+    aftermath.is_at_rest =
+        action.is_some() && aftermath.leaving.is_empty() && linger.as_ref().is_some_and(Linger::is_at_rest);
     if let Ok(reply) = &mut outcome {
         reply.notices.extend(notices);
     }

@@ -1,5 +1,6 @@
 //! An order that stays in its document after its report, to see what the page does next.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use dombridge_messages::document::{Aftermath, Quiet, Report, ToDocument};
@@ -19,6 +20,8 @@ pub struct Linger {
     pub lease: Option<Rc<Lease>>,
     /// The page will end the order without being told again.
     pub is_relieved: bool,
+    /// So its report has said, and nothing has asked since.
+    pub is_at_rest: Cell<bool>,
 }
 
 /// What the page has done since the order's last report.
@@ -43,6 +46,9 @@ impl Linger {
 
     /// Answers once the page is at rest, and at `until` if it is not. `None` if the document goes first.
     pub async fn rest(&self, quiet: Quiet, until: f64) -> Option<Sequel> {
+        if self.is_at_rest.take() && quiet == Quiet::Needless {
+            return Some(Sequel::default());
+        }
         let (sender, report) = oneshot::channel();
         self.core.state(|state| {
             Some(state.documents.open.get_mut(&self.port)?.orders.insert(self.order, sender))

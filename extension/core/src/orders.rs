@@ -34,6 +34,8 @@ pub async fn send(job: &Job, mut target: Target, task: Task) -> Result<Done> {
         }
         match report {
             Some(Report::Done { outcome, aftermath, .. }) => {
+                let linger = job.linger.take();
+                job.linger.set(linger.inspect(|linger| linger.is_at_rest.set(aftermath.is_at_rest)));
                 return Ok(Done { port, reply: outcome?, aftermath });
             }
             Some(Report::Stale { .. }) => patience *= 2.0,
@@ -117,6 +119,7 @@ async fn order(job: &Job, port: PortId, decision: Decision, task: Task, patience
         order: order.id,
         lease: job.lease(),
         is_relieved: false,
+        is_at_rest: false.into(),
     });
     let mut earlier = job.linger.replace(linger);
     order.relieves = earlier.as_mut().and_then(|earlier| earlier.relieve(port));

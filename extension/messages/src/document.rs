@@ -162,6 +162,8 @@ pub struct Aftermath {
     pub new_tabs: Vec<String>,
     /// A script has named one of them, and so means to work with it.
     pub has_named_popup: bool,
+    /// An order that lingers has seen no sign of further work, and so need not be asked.
+    pub is_at_rest: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

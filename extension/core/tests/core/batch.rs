@@ -36,6 +36,14 @@ fn steps_run_across_loads_and_each_is_logged_as_a_single_call() {
 }
 
 #[test]
+fn a_page_that_is_at_rest_is_asked_again_only_before_the_snapshot() {
+    let mut world = World::new();
+    let tab = allowed_tab(&mut world);
+    run(&mut world, tab, &[click("b"), click("c"), click("d")]);
+    assert_eq!(world.firefox().document(Target::top(tab)).unwrap().script.rests, 1);
+}
+
+#[test]
 fn a_malformed_step_keeps_all_from_running() {
     let mut world = World::new();
     let tab = allowed_tab(&mut world);

@@ -31,6 +31,8 @@ pub struct Script {
     refs: Vec<u64>,
     next_ref: u64,
     has_sent_request: bool,
+    /// How often it has been asked whether it has come to rest.
+    pub rests: usize,
     /// The order that waits for a `timer=`, and its address.
     pub timer: Option<(u32, String)>,
     running: BTreeMap<u32, Order>,
@@ -115,6 +117,7 @@ impl Firefox {
             }),
             ToDocument::Rest { id, quiet, .. } => {
                 let wait = if quiet == Quiet::FromNow { Quiet::MILLISECONDS } else { 0.0 };
+                script.rests += 1;
                 let has_sent_request = Value::from(std::mem::take(&mut script.has_sent_request));
                 self.after(wait, move |firefox| {
                     if firefox.script(port).is_some() {
@@ -230,6 +233,7 @@ impl Firefox {
                 }
                 script.has_sent_request |= subject.starts_with("fetch=");
                 script.timer = subject.strip_prefix("timer=").map(|url| (id, url.to_owned()));
+                aftermath.is_at_rest = !subject.contains('=');
                 self.record(target, tool, &subject);
                 if tool == "reset" && self.may_leave(target.tab) {
                     self.load(target, &url);
