@@ -42,6 +42,8 @@ export default function ({ open }) {
     const miss = await tab.call("scroll_to", { selector: 'link "Safe"' });
     assert.equal(miss.code, "no_match");
     assert.match(miss.message, /nearest: button "Save" @e\d+/);
+    const [, asRole] = /write "(.*)"/.exec((await tab.call("scroll_to", { selector: "combobox" })).message);
+    assert.equal(await tab.succeed("attr", { selector: asRole, name: "aria-label" }), "Size");
   });
 
   test("a control that only a hover reveals is found once its row is hovered", async () => {

@@ -1,7 +1,7 @@
 //! From a selector to elements.
 
 use dombridge_policy::Permit;
-use dombridge_protocol::{Code, Error, Locator, Part, Result, Spec};
+use dombridge_protocol::{Code, Error, Locator, Part, Result, Spec, role};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
@@ -54,7 +54,13 @@ impl Context<'_> {
             return self.search(selector, parts)?.one();
         }
         self.first(selector)?.ok_or_else(|| {
-            Code::NoMatch.error(format!("nothing matches \"{}\"; check the selector", selector.excerpt()))
+            let css = selector.excerpt();
+            let advice = if role::is_role(&css) {
+                format!("a lone word is CSS, so for the role write \"body >> {css}\"")
+            } else {
+                "check the selector".into()
+            };
+            Code::NoMatch.error(format!("nothing matches \"{css}\"; {advice}"))
         })
     }
 
