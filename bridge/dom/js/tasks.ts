@@ -14,3 +14,7 @@ export function nextTask(): Promise<void> {
   channel.port2.postMessage(++last);
   return new Promise((resolve) => waiting.set(last, resolve));
 }
+
+const clock = performance;
+
+export const now = (): number => clock.now();

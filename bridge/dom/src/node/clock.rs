@@ -19,12 +19,9 @@ extern "C" {
     /// Lets the page render, take input and run what it has queued.
     #[wasm_bindgen(js_name = nextTask)]
     pub async fn next_task();
-}
 
-/// Milliseconds on a clock that never jumps.
-pub fn now() -> f64 {
-    let clock = web_sys::window().map(|window| window.prop("performance"));
-    clock.and_then(|clock| clock.invoke("now", &[]).as_f64()).unwrap_or_else(js_sys::Date::now)
+    /// Milliseconds on a clock that never jumps.
+    pub fn now() -> f64;
 }
 
 /// Frameworks render in microtasks, which a browser runs between a person's events.

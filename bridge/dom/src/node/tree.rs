@@ -6,19 +6,26 @@ use web_sys::{CssStyleDeclaration, Document, Element, Node, NodeList, ShadowRoot
 
 pub use super::look::style;
 use super::marks::{KEEPS_EDITS, MARKER};
-use super::native::Native;
+use super::native::{self, Native};
 use super::props::{Props, items};
 
 pub const HTML: &str = "http://www.w3.org/1999/xhtml";
 
 #[wasm_bindgen(raw_module = "#bridge/dom/js/native.ts")]
 extern "C" {
-    /// For the engine's own selectors, which are valid.
-    #[wasm_bindgen(js_name = matches)]
-    pub fn is(element: &Element, selector: &str) -> bool;
+    fn matches(element: &Element, selector: &JsValue) -> bool;
 
     #[wasm_bindgen(js_name = closest)]
-    pub fn closest_in_root(element: &Element, selector: &str) -> Option<Element>;
+    fn closest_match(element: &Element, selector: &JsValue) -> Option<Element>;
+}
+
+/// For the engine's own selectors, which are valid.
+pub fn is(element: &Element, selector: &'static str) -> bool {
+    matches(element, &native::name(selector))
+}
+
+pub fn closest_in_root(element: &Element, selector: &'static str) -> Option<Element> {
+    closest_match(element, &native::name(selector))
 }
 
 pub fn document() -> Result<Document> {
@@ -44,7 +51,7 @@ pub fn holder(element: &Element) -> Option<Element> {
 }
 
 /// The element or the nearest of its holders that matches.
-pub fn closest_holder(element: &Element, selector: &str) -> Option<Element> {
+pub fn closest_holder(element: &Element, selector: &'static str) -> Option<Element> {
     closest_in_root(element, selector)
         .or_else(|| closest_holder(&as_element(&element.dom_get_root_node())?, selector))
 }
@@ -91,7 +98,7 @@ pub fn lineage(element: &Element) -> impl Iterator<Item = Element> + use<> {
     std::iter::successors(Some(element.clone()), parent)
 }
 
-pub fn closest(element: &Element, selector: &str) -> Option<Element> {
+pub fn closest(element: &Element, selector: &'static str) -> Option<Element> {
     lineage(element).find(|ancestor| is(ancestor, selector))
 }
 

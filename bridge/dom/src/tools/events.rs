@@ -16,6 +16,7 @@ use web_sys::{Element, Event, Node};
 use crate::context::{Caller, Context};
 use crate::guard::secrets;
 use crate::node::marks::WIDGETS;
+use crate::node::native::Native;
 use crate::node::props::Props;
 use crate::node::refs;
 use crate::node::tree;
@@ -92,7 +93,7 @@ impl Listeners {
             named.as_ref().map_or_else(|| cx.document.clone().into(), |named| named.clone().into());
         let is_match = move |element: &Element| match &named {
             Some(named) => element == named,
-            None => tree::is(element, &css),
+            None => element.dom_matches(&css) == Ok(true),
         };
 
         let inbox = Rc::<RefCell<Inbox>>::default();

@@ -24,7 +24,9 @@ fn clicks(target: &Element, chord: &Chord) -> bool {
         " " if !chord.is_shortcut() => "input:is([type=checkbox],[type=radio])",
         _ => return false,
     };
-    tree::is(target, &format!("button,summary,{BUTTON_INPUT},input:is([type=file],[type=color]),{others}"))
+    ["button,summary,input:is([type=file],[type=color])", BUTTON_INPUT, others]
+        .iter()
+        .any(|kind| tree::is(target, kind))
 }
 
 fn submits(target: &Element, chord: &Chord) -> bool {

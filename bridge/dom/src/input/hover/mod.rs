@@ -85,10 +85,9 @@ fn restyle(mut elements: Vec<Element>, is_confined: bool, lingers: bool) {
 
 fn keep_positions() {
     let has_shifted = |hovered: &mut Hovered| {
-        hovered
-            .chain
-            .iter()
-            .any(|(element, position)| !refs::is_in_page(element) || !tree::is(element, position))
+        hovered.chain.iter().any(|(element, position)| {
+            !refs::is_in_page(element) || element.dom_matches(position) != Ok(true)
+        })
     };
     if let Some(old) = HOVERED.with_borrow_mut(|hovered| hovered.take_if(has_shifted)) {
         restyle(old.chain.into_iter().map(|(element, _)| element).collect(), old.is_confined, old.lingers);

@@ -136,7 +136,7 @@ async fn take_focus(cx: &Context<'_>, element: &Element) -> Result<()> {
 }
 
 /// The element itself, a label's control, or the only field in a wrapper, a component or a frame.
-fn field_of(element: &Element, kind: &str) -> Option<Element> {
+fn field_of(element: &Element, kind: &'static str) -> Option<Element> {
     let element = tree::labelled_control(element).unwrap_or_else(|| element.clone());
     if tree::is(&element, kind) || editing::is_rich(&element) {
         return Some(element);

@@ -19,8 +19,8 @@ use super::reader::{self, Event, Reader, Verdict};
 use crate::guard::secrets;
 use crate::node::native::Native;
 use crate::node::props::Props;
+use crate::node::refs;
 use crate::node::walk::Layout;
-use crate::node::{refs, tree};
 
 const ITEMS: &[&str] = &["row", "listitem", "treeitem", "article", "dialog", "alertdialog"];
 
@@ -178,7 +178,7 @@ impl Survey {
             Part::Css(css) => {
                 let blind = secrets::blind(css)?;
                 document.dom_query_selector(&blind).map_err(|_| invalid(css))?;
-                those(&|element| tree::is(element, &blind))
+                those(&|element| element.dom_matches(&blind) == Ok(true))
             }
         })
     }

@@ -65,7 +65,7 @@ impl Shown {
     }
 
     /// In the order of the markup, and from the root's own tree alone.
-    fn matches(&self, selector: &str, describe: Describe) -> Items {
+    fn matches(&self, selector: &'static str, describe: Describe) -> Items {
         let mut elements = tree::descendants(&self.root, selector);
         if tree::is(&self.root, selector) {
             elements.insert(0, self.root.clone());
