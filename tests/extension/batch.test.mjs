@@ -118,6 +118,14 @@ overMcp("batches", (world) => {
     assert.match(await tab.run([click("#go"), { do: "read", selector: "#out" }]), /^step 2: .*Done/m);
   });
 
+  test("what a page does while its popup loads counts as the step's", async () => {
+    const popup = world.site.page(`<script>opener.postMessage("", "*")</script><script src=/slow></script>`);
+    const tab = await open(`<button onclick="window.open('${popup}', 'pay')">Pay</button>
+      <script>onmessage = () => alert("Paid")</script>`);
+    const told = await tab.run([click("button"), { do: "read", selector: "button" }]);
+    assert.match(told, /^step 1: .*alert "Paid" was dismissed/);
+  });
+
   test("wait_for lasts across a load", async () => {
     const tab =
       await open(`<button onclick="fetch('/slow').then(() => location = '?done')">Go</button><p id=out></p>

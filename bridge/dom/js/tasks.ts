@@ -15,6 +15,7 @@ export function nextTask(): Promise<void> {
   return new Promise((resolve) => waiting.set(last, resolve));
 }
 
-const clock = performance;
+/** A page may have taken the name for a variable of its own. */
+const clock = typeof performance?.now === "function" ? performance : Date;
 
 export const now = (): number => clock.now();

@@ -33,7 +33,8 @@ const attendances = shared(PARTING_MS, (tab) => {
   const warm = async () => browser.tabs.warmup(await tab).catch(() => {});
   warm();
   const timer = setInterval(warm, WARMING_MS);
-  const letListenerGo = jsonListeners.hold(tab);
+  // The listener for a tab without an id hears of every tab's loads, and no later call could use it.
+  const letListenerGo = typeof tab === "number" ? jsonListeners.hold(tab) : showJsonAsText(tab, () => true);
   return () => {
     clearInterval(timer);
     letListenerGo();

@@ -111,9 +111,10 @@ async fn carry_out(order: Order, has_reported: Rc<Cell<bool>>) {
         _ => (work.await, None),
     };
     let (notices, mut aftermath) = action.as_ref().map(InFlight::take_news).unwrap_or_default();
-    // Only an action has given the page some tasks in which to show what it will do.
+    // Only an action has given the page some tasks in which to show what it will do. While the background sees an
+    // aftermath through, the page may do more.
     aftermath.is_at_rest =
-        action.is_some() && aftermath.leaving.is_empty() && linger.as_ref().is_some_and(Linger::is_at_rest);
+        action.is_some() && aftermath.is_empty() && linger.as_ref().is_some_and(Linger::is_at_rest);
     if let Ok(reply) = &mut outcome {
         reply.notices.extend(notices);
     }

@@ -166,6 +166,13 @@ pub struct Aftermath {
     pub is_at_rest: bool,
 }
 
+impl Aftermath {
+    /// Whether there is no load or tab to wait for.
+    pub fn is_empty(&self) -> bool {
+        self.leaving.is_empty() && self.new_tabs.is_empty() && !self.aims_at_top
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Question {
     /// Python in one of the client's widgets calls a tool. The reply is a [`Decision`].
