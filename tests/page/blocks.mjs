@@ -68,6 +68,14 @@ function define(world) {
     );
   });
 
+  test("a tight mode holds also where it is spelt as on the element", async () => {
+    const blocks = ["", "mode=Strict", "mode=python"].map((attribute) => block("1", attribute));
+    const page = await world.open(`${tag("mode=hybrid")}${FAR}${blocks.join("")}`);
+    await page.waitForSelector("dombridge-python");
+    const modes = await page.$$eval("dombridge-python", (all) => all.map((one) => one.getAttribute("mode")));
+    assert.deepEqual(modes, ["hybrid", "strict", "hybrid"]);
+  });
+
   test("blocks with a role join the widget before them, and widgets follow blocks that come, change and go", async () => {
     const page = await world.open(`${tag("data-mode=strict")}<main></main>`);
     await append(

@@ -51,6 +51,12 @@ function unknown(written: string, prefix: string): Mistake {
   return new Mistake(`there is no option "${prefix}${written}"; ${advice}`);
 }
 
+/** An author who spells a tight mode as on the element must not get a loose widget. Any other `mode` is the site's own. */
+export function dataOf(element: HTMLElement | null): DOMStringMap {
+  const mode = element?.getAttribute("mode")?.trim().toLowerCase() ?? "";
+  return { ...(/^(strict(-sandbox)?|hybrid)$/.test(mode) && { mode }), ...element?.dataset };
+}
+
 /** Sites have `data-` attributes of their own, so only one that is nearly an option is a mistake. */
 export function fromData(data: Record<string, string | undefined>): Given {
   const given: Given = {};

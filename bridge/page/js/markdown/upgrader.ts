@@ -1,7 +1,7 @@
 // Keeps widgets in step with a page's Python blocks, as these come, change and go.
 import { hydrated, isManaged } from "./hydration.ts";
 import { annotationsIn, type Block, holdsCode, readBlock } from "./markup.ts";
-import { checkRights, type Defaults, fromData, fromLines, Mistake, settle } from "./options.ts";
+import { checkRights, type Defaults, dataOf, fromData, fromLines, Mistake, settle } from "./options.ts";
 import {
   BLOCK,
   MADE,
@@ -26,7 +26,7 @@ interface Upgraded extends Placed {
 const upgraded = new Map<HTMLElement, Upgraded>();
 const observer = new MutationObserver(notice);
 /** Read once, because a router may replace the head. */
-const tag = { ...ownTag()?.dataset };
+const tag = dataOf(ownTag());
 let defaults: () => Defaults;
 let takesLaterBlocks = false;
 
@@ -119,7 +119,7 @@ function upgradeOne(pre: HTMLElement): void {
 
 function place(block: Block, pre: HTMLElement): Placed | undefined {
   const { given, code } = fromLines(block.text);
-  const data = Object.assign({}, ...block.layers.map((layer) => layer.dataset));
+  const data = Object.assign({}, ...block.layers.map(dataOf));
   // A hint is prose, so it may be in any language.
   if (!block.isPython && (given.role ?? data.role) !== "hint") return;
   const shared = fromData(tag);
