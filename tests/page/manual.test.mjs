@@ -72,6 +72,10 @@ function define(world) {
     const map = '<script type=importmap>{"imports": {"dombridge": "/web/dombridge.js"}}</script>';
     await greets(await world.open(`<p id=out></p>${map}<script type=module>${script.code}</script>`));
 
+    const [bundled] = await examples(GUIDE, "js");
+    const untagged = element.code.replace(/<script.*/, "");
+    await greets(await world.open(`${untagged}${map}<script type=module>${bundled.code}</script>`));
+
     const [style] = await examples("docs/reference/element.md", "css");
     const page = await world.open(`<style>${style.code}</style>${SCRIPT}${widget("")}`);
     const colour = await page.$eval(
