@@ -64,6 +64,25 @@ test("after setup, Firefox ESR serves a client, and goes on doing so after a res
   assert.equal((await user.json("doctor", "--json")).broken, "host");
 });
 
+test("in a profile that has been used before, one start after setup is enough", { skip }, async (t) => {
+  const { user, profile } = await afterSetup(t);
+  async function startUntil(isDone) {
+    const firefox = spawn(ESR, ["--headless"], { env: user.env, stdio: "ignore" });
+    user.defer(() => firefox.kill("SIGKILL"));
+    await until(isDone);
+    firefox.kill("SIGKILL");
+    await until(async () => (await processesIn(user.home)).length === 0);
+  }
+  const saved = (name) => readFile(join(profile.path, name), "utf8").catch(() => "");
+  await user.json("uninstall", "--json");
+  // With these two, Firefox takes its add-ons to be known, and does not look for new files.
+  await startUntil(
+    async () => (await saved("prefs.js")).includes("lastAppBuildId") && saved("addonStartup.json.lz4"),
+  );
+  await user.json("setup", "--json");
+  await startUntil(async () => (await user.run("doctor")).code === 0);
+});
+
 test("doctor notices an extension that was enabled by hand, and profiles a new group", {
   skip,
 }, async (t) => {

@@ -45,8 +45,8 @@ pub fn run(profile: Option<&str>, json: bool) -> Result<()> {
     }
     if had_extension {
         advice.push(
-            "If Firefox is open, it keeps its preferences: in about:config, reset \
-             xpinstall.signatures.required and extensions.autoDisableScopes, then restart it."
+            "If Firefox is open, it keeps its preferences: in about:config, reset xpinstall.signatures.required, \
+             extensions.autoDisableScopes and extensions.startupScanScopes, then restart it."
                 .to_owned(),
         );
     }

@@ -12,6 +12,8 @@ const SIGNATURES: &str = "xpinstall.signatures.required";
 const DISABLED_SCOPES: &str = "extensions.autoDisableScopes";
 /// The default of Mozilla's builds. Debian's is 3, so that its packaged extensions run.
 const ALL_SCOPES: i32 = 15;
+/// Where Firefox looks for new files as it starts. One that it finds later needs a second start, and gets no sites.
+const SCANNED_SCOPES: &str = "extensions.startupScanScopes";
 const PROFILE_SCOPE: i32 = 1;
 
 const MARK: &str = " // dombridge setup";
@@ -25,11 +27,14 @@ pub fn allow(profile: &Path, firefox: Option<&Installation>) -> Result<()> {
     let path = profile.join("user.js");
     let (mut text, saved) = (read(&path)?, read(&profile.join("prefs.js"))?);
     let current = |name| value_in(&text, name).or_else(|| value_in(&saved, name));
-    let default = firefox.and_then(|firefox| firefox.default_of(DISABLED_SCOPES));
-    let scopes = current(DISABLED_SCOPES).or(default.as_deref()).and_then(|value| value.parse().ok());
-    let scopes = scopes.unwrap_or(ALL_SCOPES);
+    let scopes = |name| {
+        let default = firefox.and_then(|firefox| firefox.default_of(name));
+        current(name).or(default.as_deref()).and_then(|value| value.parse::<i32>().ok())
+    };
+    let disabled = (scopes(DISABLED_SCOPES).unwrap_or(ALL_SCOPES) & !PROFILE_SCOPE).to_string();
+    let scanned = (scopes(SCANNED_SCOPES).unwrap_or_default() | PROFILE_SCOPE).to_string();
     let mut added = String::new();
-    for (name, value) in [(SIGNATURES, "false"), (DISABLED_SCOPES, &(scopes & !PROFILE_SCOPE).to_string())] {
+    for (name, value) in [(SIGNATURES, "false"), (DISABLED_SCOPES, &disabled), (SCANNED_SCOPES, &scanned)] {
         if current(name) != Some(value) {
             let former = value_in(&saved, name).map(|former| format!("{FORMER}{former}")).unwrap_or_default();
             added += &format!("{}{MARK}{former}\n", setting(name, value));
