@@ -68,12 +68,14 @@ function define(world) {
     );
   });
 
-  test("a tight mode holds also where it is spelt as on the element", async () => {
-    const blocks = ["", "mode=Strict", "mode=python"].map((attribute) => block("1", attribute));
+  test("a mode that is spelt as on the element tightens a block, and never loosens one", async () => {
+    const blocks = ["", "mode=Strict", "mode=python", "mode=loose", "data-mode=strict"].map((attribute) =>
+      block("1", attribute),
+    );
     const page = await world.open(`${tag("mode=hybrid")}${FAR}${blocks.join("")}`);
     await page.waitForSelector("dombridge-python");
     const modes = await page.$$eval("dombridge-python", (all) => all.map((one) => one.getAttribute("mode")));
-    assert.deepEqual(modes, ["hybrid", "strict", "hybrid"]);
+    assert.deepEqual(modes, ["hybrid", "strict", "hybrid", "hybrid", "strict"]);
   });
 
   test("blocks with a role join the widget before them, and widgets follow blocks that come, change and go", async () => {

@@ -51,12 +51,6 @@ function unknown(written: string, prefix: string): Mistake {
   return new Mistake(`there is no option "${prefix}${written}"; ${advice}`);
 }
 
-/** An author who spells a tight mode as on the element must not get a loose widget. Any other `mode` is the site's own. */
-export function dataOf(element: HTMLElement | null): DOMStringMap {
-  const mode = element?.getAttribute("mode")?.trim().toLowerCase() ?? "";
-  return { ...(/^(strict(-sandbox)?|hybrid)$/.test(mode) && { mode }), ...element?.dataset };
-}
-
 /** Sites have `data-` attributes of their own, so only one that is nearly an option is a mistake. */
 export function fromData(data: Record<string, string | undefined>): Given {
   const given: Given = {};
@@ -110,6 +104,18 @@ function looseness(mode = "loose"): number {
   const rank = MODES.indexOf(mode.replace(/^strict-sandbox$/, "strict"));
   if (rank < 0) throw new Mistake(`there is no mode "${mode}"; use ${MODES.join(", ")}`);
   return rank;
+}
+
+/**
+ * An author who spells a mode as on the element, without `data-`, must not get a looser widget. Such a `mode` may also be
+ * the site's own attribute, so it counts only where it tightens.
+ */
+export function tightened(mode: string | undefined, elements: Array<Element | null>): { mode?: string } {
+  const spelt = elements.map((each) =>
+    each?.getAttribute("mode")?.trim().toLowerCase().replace("-sandbox", ""),
+  );
+  const tighter = MODES.slice(0, looseness(mode)).find((each) => spelt.includes(each));
+  return tighter ? { mode: tighter } : {};
 }
 
 /** A block may be a visitor's comment, so it can give rights up but not take any. */

@@ -1,7 +1,7 @@
 // Keeps widgets in step with a page's Python blocks, as these come, change and go.
 import { hydrated, isManaged } from "./hydration.ts";
 import { annotationsIn, type Block, holdsCode, readBlock } from "./markup.ts";
-import { checkRights, type Defaults, dataOf, fromData, fromLines, Mistake, settle } from "./options.ts";
+import { checkRights, type Defaults, fromData, fromLines, Mistake, settle, tightened } from "./options.ts";
 import {
   BLOCK,
   MADE,
@@ -26,7 +26,8 @@ interface Upgraded extends Placed {
 const upgraded = new Map<HTMLElement, Upgraded>();
 const observer = new MutationObserver(notice);
 /** Read once, because a router may replace the head. */
-const tag = dataOf(ownTag());
+const script = ownTag();
+const tag = { ...script?.dataset };
 let defaults: () => Defaults;
 let takesLaterBlocks = false;
 
@@ -119,19 +120,23 @@ function upgradeOne(pre: HTMLElement): void {
 
 function place(block: Block, pre: HTMLElement): Placed | undefined {
   const { given, code } = fromLines(block.text);
-  const data = Object.assign({}, ...block.layers.map(dataOf));
+  const data = Object.assign({}, ...block.layers.map((layer) => layer.dataset));
   // A hint is prose, so it may be in any language.
   if (!block.isPython && (given.role ?? data.role) !== "hint") return;
   const shared = fromData(tag);
   const wanted = settle({ ...fromData(data), ...given }, shared, defaults());
   if (!wanted) return;
-  if (wanted.role === "code") return placeWidget(block, pre, code, wanted.attributes);
+  if (wanted.role === "code") {
+    const tighter = tightened(wanted.attributes.mode ?? defaults().mode, [script, ...block.layers]);
+    return placeWidget(block, pre, code, { ...wanted.attributes, ...tighter });
+  }
 
   const widget = widgetBefore(pre);
   if (!widget) throw new Mistake(`this ${wanted.role} block has no widget before it; put it after its code`);
   const { mode = "loose", allow } = defaults();
   const rights = { mode: widget.getAttribute("mode") ?? mode, allow: widget.getAttribute("allow") ?? allow };
-  checkRights(rights, { ...defaults(), ...shared });
+  const most = { ...defaults(), ...shared };
+  checkRights(rights, { ...most, ...tightened(most.mode, [script]) });
   return placeRole(block, widget, wanted.role, code);
 }
 
