@@ -94,7 +94,7 @@ before(async () => {
   // In this process a build would set NODE_ENV, and so put the development server into production mode.
   await succeed(join(ROOT, "node_modules/.bin/vite"), ["build", "--base=/site/dist/"], { cwd: place.folder });
   const options = { root: place.folder, logLevel: "error", server: { host: "127.0.0.1" } };
-  dev = await (await createServer(options)).listen();
+  if (FULL) dev = await (await createServer(options)).listen();
   site = await startSite({ folders: { "/web/": "none", "/site/": relative(ROOT, place.folder) } });
 });
 after(async () => {

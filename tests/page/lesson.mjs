@@ -206,6 +206,4 @@ function define(world) {
   });
 }
 
-const only = process.env.DOMBRIDGE_FULL ? undefined : ["chromium"];
-
-export const lesson = { title: "a lesson", define, keepPages: true, only };
+export const lesson = { title: "a lesson", define, keepPages: true };

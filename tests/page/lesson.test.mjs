@@ -3,4 +3,4 @@ import { savedEdits } from "./edits.mjs";
 import { lesson } from "./lesson.mjs";
 import { inOneBrowser, inSharedBrowsers } from "./support.mjs";
 
-inSharedBrowsers("a course", [lesson, inOneBrowser(savedEdits)]);
+inSharedBrowsers("a course", [lesson, savedEdits].map(inOneBrowser));
