@@ -82,6 +82,20 @@ describe("set-up commands", ON_LINUX, () => {
     assert.match((await user.run("uninstall")).stdout, /Nothing was installed/);
   });
 
+  test("a setting in a comment does not count, and an editor may change the line ends", async (t) => {
+    const user = await userOf(t, "153.0esr");
+    const own = 'user_pref("mine", 1);\n/*\nuser_pref("xpinstall.signatures.required", false);\n*/\n';
+    for (const end of ["\r\n", "\r"]) {
+      const userJs = await put(join(user.main, "user.js"), own);
+      await user.run("setup");
+      const added = await readFile(userJs, "utf8");
+      assert.match(added.slice(own.length), /signatures\.required", false/);
+      await put(userJs, added.replaceAll("\n", end));
+      await user.run("uninstall");
+      assert.equal(await readFile(userJs, "utf8"), own.replaceAll("\n", end));
+    }
+  });
+
   test("uninstall keeps the host for as long as another profile uses it", async (t) => {
     const user = await userOf(t, "153.0esr");
     for (const profile of ["main", "work"]) await user.run("setup", "--profile", profile);

@@ -47,7 +47,7 @@ impl Installation {
 
     pub fn default_of(&self, preference: &str) -> Option<String> {
         let defaults = self.unpack("browser/omni.ja", "defaults/preferences/firefox.js")?;
-        preferences::default_in(&defaults, preference).map(str::to_owned)
+        preferences::default_in(&defaults, preference)
     }
 
     fn unpack(&self, archive: &str, name: &str) -> Option<Vec<u8>> {

@@ -29,13 +29,13 @@ pub fn allow(profile: &Path, firefox: Option<&Installation>) -> Result<()> {
     let current = |name| value_in(&text, name).or_else(|| value_in(&saved, name));
     let scopes = |name| {
         let default = firefox.and_then(|firefox| firefox.default_of(name));
-        current(name).or(default.as_deref()).and_then(|value| value.parse::<i32>().ok())
+        current(name).or(default).and_then(|value| value.parse::<i32>().ok())
     };
     let disabled = (scopes(DISABLED_SCOPES).unwrap_or(ALL_SCOPES) & !PROFILE_SCOPE).to_string();
     let scanned = (scopes(SCANNED_SCOPES).unwrap_or_default() | PROFILE_SCOPE).to_string();
     let mut added = String::new();
     for (name, value) in [(SIGNATURES, "false"), (DISABLED_SCOPES, &disabled), (SCANNED_SCOPES, &scanned)] {
-        if current(name) != Some(value) {
+        if current(name).as_deref() != Some(value) {
             let former = value_in(&saved, name).map(|former| format!("{FORMER}{former}")).unwrap_or_default();
             added += &format!("{}{MARK}{former}\n", setting(name, value));
         }
@@ -43,7 +43,7 @@ pub fn allow(profile: &Path, firefox: Option<&Installation>) -> Result<()> {
     if added.is_empty() {
         return Ok(());
     }
-    if text.last().is_some_and(|last| *last != b'\n') {
+    if text.last().is_some_and(|last| !b"\r\n".contains(last)) {
         text.push(b'\n');
     }
     text.extend(added.into_bytes());
