@@ -5,7 +5,8 @@ import { test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
 import { inBrowsers } from "../support/browsers.mjs";
 import { ROOT } from "../support/site.mjs";
-import { SCRIPT, widget, widgetIn } from "../support/widgets.mjs";
+import { until } from "../support/until.mjs";
+import { appears, SCRIPT, widget, widgetIn } from "../support/widgets.mjs";
 
 const GUIDE = "docs/guides/python-on-your-site.md";
 const COURSE = "docs/guides/a-course.md";
@@ -61,6 +62,20 @@ function define(world) {
       `\n${stricter.code}`,
     );
     assert.deepEqual(await page.$eval("dombridge-python", check), ["", "solved"]);
+  });
+
+  test("the game in the sprites reference plays", async () => {
+    const [{ code }] = await examples("docs/reference/sprites.md", "python");
+    const page = await world.open(SCRIPT + widget(""));
+    const python = await widgetIn(page);
+    await python.start(code);
+    const canvas = await appears(page, python.inside("canvas[part=canvas]:not([hidden])"));
+    await canvas.focus();
+    await page.keyboard.down("ArrowLeft");
+    const pictures = new Set();
+    await until(async () => pictures.add(await canvas.evaluate((canvas) => canvas.toDataURL())).size > 10);
+    await python.click(".stop");
+    assert.equal((await python.result()).error.type, "Stopped");
   });
 
   test("the embedding examples work as they stand", async () => {
