@@ -100,6 +100,7 @@ export class PythonElement extends HTMLElement {
     this.#forget = undefined;
     this.#children.disconnect();
     this.#tutor?.leave();
+    this.#view?.field.downgrade();
     this.stop();
     this.#release();
   }

@@ -10,13 +10,14 @@ export class CodeField {
   readonly #labels: Labels;
   readonly #changed?: () => void;
   #editor?: Editor;
+  #detached?: Editor;
 
   /** Without `changed`, the code can only be read. */
   constructor(labels: Labels, changed?: () => void) {
     const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", wrap: "off", rows: "1" };
     this.#area = element("textarea", { "aria-label": labels.code, ...plain });
     this.#area.readOnly = !changed;
-    this.#area.addEventListener("input", () => this.#fit());
+    this.#area.addEventListener("input", () => this.#noteChange());
     this.#labels = labels;
     this.#changed = changed;
     this.node.append(this.#area);
@@ -33,7 +34,7 @@ export class CodeField {
       return;
     }
     this.#area.value = code;
-    this.#fit();
+    this.#noteChange();
   }
 
   focus(): void {
@@ -43,22 +44,41 @@ export class CodeField {
   /** The text area stays if the editor cannot be had. */
   async upgrade(): Promise<void> {
     const loaded = await platform.editor?.().catch(() => undefined);
-    if (!loaded || this.#editor) return;
+    if (!loaded || this.#editor || !this.node.isConnected) return;
     const area = this.#area;
     const focused = area.matches(":focus");
-    this.#editor = loaded.createEditor(this.node, {
-      code: area.value,
-      selection: focused ? { anchor: area.selectionStart, head: area.selectionEnd } : undefined,
-      label: this.#labels.code,
-      hint: this.#labels.editorHint,
-      changed: this.#changed,
-    });
+    const earlier = this.#detached?.read() === area.value ? this.#detached : undefined;
+    this.#detached = undefined;
+    earlier?.attach();
+    this.#editor =
+      earlier ??
+      loaded.createEditor(this.node, {
+        code: area.value,
+        selection: focused ? { anchor: area.selectionStart, head: area.selectionEnd } : undefined,
+        label: this.#labels.code,
+        hint: this.#labels.editorHint,
+        changed: this.#changed,
+      });
     area.remove();
     if (focused) this.#editor.focus();
   }
 
+  /** For a widget that leaves the page. The editor would keep it in memory, with its output and files. */
+  downgrade(): void {
+    if (!this.#editor) return;
+    this.#area.value = this.#editor.read();
+    this.#fit();
+    this.#editor.detach();
+    [this.#detached, this.#editor] = [this.#editor, undefined];
+    this.node.append(this.#area);
+  }
+
+  #noteChange(): void {
+    this.#fit();
+    this.#changed?.();
+  }
+
   #fit(): void {
     this.#area.rows = this.#area.value.split("\n").length;
-    this.#changed?.();
   }
 }

@@ -10,7 +10,10 @@ const GERMAN = {
   omitted: "weitere, zu viele oder zu groß zum Herunterladen",
 };
 
-/** A link's address keeps its file in memory, so it goes with the link. */
+/**
+ * A link's address keeps its file in memory, so it goes with the link's listener. The link itself will not do:
+ * Chromium collects the JavaScript object of an element that is still on the page.
+ */
 const addresses = new FinalizationRegistry<string>((address) => URL.revokeObjectURL(address));
 
 export class FileLinks {
@@ -48,8 +51,9 @@ export class FileLinks {
     const size = element("small", {}, sizeOf(blob, language(this.#widget)));
     const link = element("a", { href, download: name.replace(/.*\//, ""), part: "file" }, name, " ", size);
     // Code may operate a widget that it opened, but only the visitor saves a file.
-    link.addEventListener("click", (event) => event.isTrusted || event.preventDefault());
-    addresses.register(link, href);
+    const listener = (event: Event) => event.isTrusted || event.preventDefault();
+    link.addEventListener("click", listener);
+    addresses.register(listener, href);
     return link;
   }
 }

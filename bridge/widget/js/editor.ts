@@ -20,6 +20,10 @@ export interface Editor {
   read(): string;
   write(code: string): void;
   focus(): void;
+  /** Takes the editor off the page, whose window and document it listens to. */
+  detach(): void;
+  /** Puts it back, with its history. */
+  attach(): void;
 }
 
 interface Options {
@@ -52,9 +56,9 @@ export function createEditor(
   parent: HTMLElement,
   { code, selection, label, hint, changed }: Options,
 ): Editor {
-  const view = new EditorView({
-    parent,
-    root: parent.getRootNode() as ShadowRoot,
+  const place = { parent, root: parent.getRootNode() as ShadowRoot };
+  let view = new EditorView({
+    ...place,
     doc: code,
     selection,
     extensions: [
@@ -85,5 +89,9 @@ export function createEditor(
     read: () => view.state.doc.toString(),
     write: (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
     focus: () => view.focus(),
+    detach: () => view.destroy(),
+    attach() {
+      view = new EditorView({ ...place, state: view.state });
+    },
   };
 }

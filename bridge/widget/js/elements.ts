@@ -64,11 +64,13 @@ export function addStyles(node: Node, css: string, shared = true): void {
 const watched = new Map<Element, () => void>();
 let observer: MutationObserver | undefined;
 
+function notifyRemoved(): void {
+  for (const [host, notify] of watched) if (!host.isConnected) notify();
+}
+
 /** Calls back once if `host` leaves the page. The result cancels that. */
 export function whenRemoved(host: Element, removed: () => void): () => void {
-  observer ??= new MutationObserver(() => {
-    for (const [each, notify] of watched) if (!each.isConnected) notify();
-  });
+  observer ??= new MutationObserver(notifyRemoved);
   for (const root of [document, host.getRootNode()])
     observer.observe(root, { childList: true, subtree: true });
   const unwatch = () => {

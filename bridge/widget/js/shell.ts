@@ -66,6 +66,7 @@ export class Shell {
     this.view.node.inert = true;
     this.#root.querySelector("dialog")?.close();
     this.host.remove();
+    this.view.field.downgrade();
     for (const undo of this.#undo.splice(0)) undo();
   }
 

@@ -7,6 +7,7 @@ use dombridge_dom::{Caller, ownership, refs};
 use dombridge_policy::Permit;
 use dombridge_protocol::catalogue::widget::*;
 use dombridge_protocol::{Code, Outcome, Ref, Result, Seconds, Tool};
+use web_sys::Element;
 
 use crate::session::Session;
 use crate::widget::{self, Widget};
@@ -48,28 +49,36 @@ impl Opener<'_> {
     fn create(&self, call: CreateWidget) -> Result<String> {
         let opts = call.opts.unwrap_or_default();
         let autorun = opts.autorun.unwrap_or(false);
-        let widget = self.make(&call.code, opts.title.as_deref(), opts.show_code.unwrap_or(true), autorun)?;
-        dombridge_dom::insert_widget(self.caller, self.permit, &call.selector, call.position, &widget.host)?;
+        let (widget, host) =
+            self.make(&call.code, opts.title.as_deref(), opts.show_code.unwrap_or(true), autorun)?;
+        dombridge_dom::insert_widget(self.caller, self.permit, &call.selector, call.position, &host)?;
         widget.open_inline();
-        Ok(self.adopt(widget, autorun))
+        Ok(self.adopt(widget, &host, autorun))
     }
 
     fn show(&self, title: &str, remark: Option<&str>, code: &str, opts: WidgetOptions) -> Result<String> {
         let autorun = opts.autorun.unwrap_or(true);
-        let widget = self.make(code, opts.title.as_deref(), opts.show_code.unwrap_or(!autorun), autorun)?;
+        let (widget, host) =
+            self.make(code, opts.title.as_deref(), opts.show_code.unwrap_or(!autorun), autorun)?;
         widget.open_modal(title, remark)?;
-        Ok(self.adopt(widget, autorun))
+        Ok(self.adopt(widget, &host, autorun))
     }
 
-    fn make(&self, code: &str, title: Option<&str>, show_code: bool, autorun: bool) -> Result<Rc<Widget>> {
+    fn make(
+        &self,
+        code: &str,
+        title: Option<&str>,
+        show_code: bool,
+        autorun: bool,
+    ) -> Result<(Rc<Widget>, Element)> {
         let session = (self.new_session)()?;
         widget::make_room(autorun)?;
         Widget::new(session, code, title, show_code)
     }
 
-    fn adopt(&self, widget: Rc<Widget>, autorun: bool) -> String {
-        ownership::claim(&widget.host, self.caller);
-        let reference = refs::of(&widget.host);
+    fn adopt(&self, widget: Rc<Widget>, host: &Element, autorun: bool) -> String {
+        ownership::claim(host, self.caller);
+        let reference = refs::of(host);
         if autorun {
             widget.restart();
         }

@@ -89,7 +89,6 @@ struct Live {
 }
 
 pub(crate) struct Widget {
-    pub host: Element,
     family: Rc<Family>,
     live: RefCell<Option<Live>>,
     status: RefCell<Status>,
@@ -98,7 +97,13 @@ pub(crate) struct Widget {
 }
 
 impl Widget {
-    pub fn new(session: Rc<Session>, code: &str, title: Option<&str>, show_code: bool) -> Result<Rc<Self>> {
+    /// With its host element, which a closed widget does not keep.
+    pub fn new(
+        session: Rc<Session>,
+        code: &str,
+        title: Option<&str>,
+        show_code: bool,
+    ) -> Result<(Rc<Self>, Element)> {
         let this = Rc::new(RefCell::new(Weak::<Self>::new()));
         let target = this.clone();
         let _intents = Closure::new(move |intent: String| {
@@ -106,15 +111,15 @@ impl Widget {
             widget.inspect(|widget| widget.obey(&intent));
         });
         let shell = Shell::new(code, title, show_code, &_intents).map_err(refusal)?;
+        let host = shell.host();
         let widget = Rc::new(Self {
-            host: shell.host(),
             family: session.family().clone(),
             live: RefCell::new(Some(Live { shell, session, run: None, _intents })),
             status: RefCell::new(Status { state: WidgetState::Idle, stdout: String::new(), error: None }),
             waiting: RefCell::default(),
         });
         this.replace(Rc::downgrade(&widget));
-        Ok(widget)
+        Ok((widget, host))
     }
 
     pub fn open_inline(self: &Rc<Self>) {
@@ -204,7 +209,7 @@ impl Widget {
 
     pub async fn status_within(&self, milliseconds: u32) -> Status {
         // The observer that notices a removal may not have run yet.
-        if !self.host.is_connected() {
+        if self.live.borrow().as_ref().is_some_and(|live| !live.shell.host().is_connected()) {
             self.close();
         }
         if milliseconds > 0 && matches!(self.status.borrow().state, WidgetState::Idle | WidgetState::Running)

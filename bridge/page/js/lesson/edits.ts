@@ -15,6 +15,11 @@ function refresh(key: unknown, except?: SavedEdits): void {
   for (const edits of inPage) if (edits.key === key && edits !== except) edits.recall();
 }
 
+function listenToOtherTabs(): BroadcastChannel {
+  const onmessage = ({ data }: MessageEvent) => refresh(data);
+  return Object.assign(new BroadcastChannel("dombridge-edits"), { onmessage });
+}
+
 /** The parts of the address that tell one lesson from another, also under a router that uses `#/`. */
 function thisPage(): string {
   const { pathname, search, hash } = location;
@@ -59,9 +64,7 @@ export class SavedEdits {
     const wasAway = !inPage.has(this);
     if (wasAway) this.#place = undefined;
     inPage.add(this);
-    otherTabs ??= Object.assign(new BroadcastChannel("dombridge-edits"), {
-      onmessage: ({ data }: MessageEvent) => refresh(data),
-    });
+    otherTabs ??= listenToOtherTabs();
     const isNew = this.#starter !== this.#view.starter;
     this.#starter = this.#view.starter;
     // Until the page has been parsed, neighbours may be missing.

@@ -24,6 +24,7 @@ export interface Offer {
 
 export class Panel {
   readonly files: FileLinks;
+  readonly solutionField: CodeField;
   readonly #host: Element;
   readonly #text: LessonLabels;
   readonly #bar = element("div", { class: "actions", part: "actions" });
@@ -36,7 +37,6 @@ export class Panel {
   readonly #remark = element("div", { class: "remark", part: "remark", role: "status" });
   readonly #mistake = element("div", { class: "remark", part: "remark" });
   readonly #solution = element("div", { class: "answer", part: "answer", hidden: "" });
-  readonly #solutionField: CodeField;
   #offered: HTMLElement[] = [];
   /** These are the host's children, in slots, so that the page's styles for code and formulas reach them. */
   #shown: HTMLElement[] = [];
@@ -47,8 +47,8 @@ export class Panel {
     this.#check = button(text.check, "check", check);
     this.#hint = button(text.hint, "hint", () => this.#showHints(this.#shown.length + 1));
     this.#solve = button(text.solution, "solution", () => this.#showSolution(Boolean(this.#solution.hidden)));
-    this.#solutionField = new CodeField({ ...labels(host), code: text.solution });
-    this.#solution.append(element("div", { class: "caption" }, text.solution), this.#solutionField.node);
+    this.solutionField = new CodeField({ ...labels(host), code: text.solution });
+    this.#solution.append(element("div", { class: "caption" }, text.solution), this.solutionField.node);
     this.files = new FileLinks(text.files, view.node);
     this.#bar.append(this.#check, this.#hint, this.#solve, this.files.node);
     const below = [this.#feedback, this.#hints, this.#solution];
@@ -66,10 +66,11 @@ export class Panel {
     this.#bar.hidden = !(hasCheck || hasFiles || hints.length || solution);
     if (!hasFiles) this.files.show([]);
     this.#mistake.textContent = mistake ?? "";
-    if (this.#solutionField.value !== (solution ?? "")) {
-      this.#solutionField.value = solution ?? "";
+    if (this.solutionField.value !== (solution ?? "")) {
+      this.solutionField.value = solution ?? "";
       this.#showSolution(false);
     }
+    if (!this.#solution.hidden) this.solutionField.upgrade();
     if (hints.length !== this.#offered.length || hints.some((hint, index) => hint !== this.#offered[index])) {
       this.#offered = hints;
       this.#showHints(0);
@@ -121,6 +122,6 @@ export class Panel {
   #showSolution(shown: boolean): void {
     this.#solution.hidden = !shown;
     this.#solve.setAttribute("aria-expanded", String(shown));
-    if (shown) this.#solutionField.upgrade();
+    if (shown) this.solutionField.upgrade();
   }
 }

@@ -54,6 +54,7 @@ export class Tutor {
   }
 
   leave(): void {
+    this.panel.solutionField.downgrade();
     this.#edits?.leave();
   }
 
