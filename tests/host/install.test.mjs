@@ -96,6 +96,16 @@ describe("set-up commands", ON_LINUX, () => {
     }
   });
 
+  test("uninstall turns signature checks on again after an editor has added a BOM", async (t) => {
+    const user = await userOf(t, "153.0esr");
+    await user.run("setup");
+    const added = await readFile(join(user.main, "user.js"), "utf8");
+    await put(join(user.main, "user.js"), `\ufeff${added}`);
+    const prefsJs = await put(join(user.main, "prefs.js"), added.replace(/ \/\/.*/g, ""));
+    await user.run("uninstall");
+    assert.equal(await readFile(prefsJs, "utf8"), "");
+  });
+
   test("uninstall keeps the host for as long as another profile uses it", async (t) => {
     const user = await userOf(t, "153.0esr");
     for (const profile of ["main", "work"]) await user.run("setup", "--profile", profile);

@@ -56,7 +56,11 @@ pub fn forbid(profile: &Path) -> Result<()> {
     for line in lines(&read(&path)?).filter_map(|line| str::from_utf8(line.trim_ascii()).ok()) {
         let Some(((ours, note), name)) = line.split_once(MARK).zip(name_set_by(line)) else { continue };
         let former = note.strip_prefix(FORMER).map(|value| setting(name, value) + "\n");
-        replace_line(&profile.join("prefs.js"), ours, &former.unwrap_or_default())?;
+        replace_line(
+            &profile.join("prefs.js"),
+            ours.trim_start_matches('\u{feff}'),
+            &former.unwrap_or_default(),
+        )?;
         replace_line(&path, line, "")?;
     }
     Ok(())
