@@ -1,4 +1,4 @@
-// What belongs to an element lasts as long as that is on the page, and no longer.
+// What belongs to an element lasts while that is on the page, and removed widgets do not pile up.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { attachBridge } from "../support/bridge.mjs";
@@ -58,7 +58,7 @@ function define(world) {
     await link.goes();
   });
 
-  test("a modal goes from memory when it is closed", async () => {
+  test("its opener does not keep a closed modal", async () => {
     const page = await world.open("");
     const bridge = await attachBridge(page);
     await bridge.call("show_modal", {
@@ -91,6 +91,8 @@ function define(world) {
     assert.equal(await code(), "x = 1");
     await comeBack("y = 3");
     assert.equal(await python.text(".cm-content"), "y = 3");
+    await page.keyboard.press("z");
+    assert.equal(await code(), "x = 1");
   });
 
   test("a ref keeps naming its element", async () => {

@@ -47,18 +47,12 @@ export class CodeField {
     if (!loaded || this.#editor || !this.node.isConnected) return;
     const area = this.#area;
     const focused = area.matches(":focus");
-    const earlier = this.#detached?.read() === area.value ? this.#detached : undefined;
-    this.#detached = undefined;
-    earlier?.attach();
+    const selection = focused ? { anchor: area.selectionStart, head: area.selectionEnd } : undefined;
+    const draft = { code: area.value, selection };
+    const { code: label, editorHint: hint } = this.#labels;
+    this.#detached?.attach(draft);
     this.#editor =
-      earlier ??
-      loaded.createEditor(this.node, {
-        code: area.value,
-        selection: focused ? { anchor: area.selectionStart, head: area.selectionEnd } : undefined,
-        label: this.#labels.code,
-        hint: this.#labels.editorHint,
-        changed: this.#changed,
-      });
+      this.#detached ?? loaded.createEditor(this.node, { ...draft, label, hint, changed: this.#changed });
     area.remove();
     if (focused) this.#editor.focus();
   }

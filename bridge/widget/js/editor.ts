@@ -22,13 +22,16 @@ export interface Editor {
   focus(): void;
   /** Takes the editor off the page, whose window and document it listens to. */
   detach(): void;
-  /** Puts it back, with its history. */
-  attach(): void;
+  /** Puts it back, with its history, and with what the text area has had since. */
+  attach(draft: Draft): void;
 }
 
-interface Options {
+interface Draft {
   code: string;
   selection: { anchor: number; head: number } | undefined;
+}
+
+interface Options extends Draft {
   label: string;
   hint: string;
   /** Without it, the code can only be read. */
@@ -90,8 +93,10 @@ export function createEditor(
     write: (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
     focus: () => view.focus(),
     detach: () => view.destroy(),
-    attach() {
-      view = new EditorView({ ...place, state: view.state });
+    attach({ code, selection }) {
+      const { doc } = view.state;
+      const changes = code === doc.toString() ? [] : { from: 0, to: doc.length, insert: code };
+      view = new EditorView({ ...place, state: view.state.update({ changes, selection }).state });
     },
   };
 }
