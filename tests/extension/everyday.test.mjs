@@ -130,6 +130,7 @@ withUser(
               .osPid,
           url,
         );
+        assert.ok(pid > 1, `a signal to ${pid} would reach more than the tab`);
         process.kill(pid, "SIGKILL");
         await until(async () => /has crashed/.test((await tab.call("browser_snapshot")).message));
         for (const [tool, args] of [
