@@ -64,6 +64,7 @@ export function addStyles(node: Node, css: string, shared = true): void {
 const watched = new Map<Element, () => void>();
 let observer: MutationObserver | undefined;
 
+/** Made inside `whenRemoved`, this would keep the first host for as long as the observer. */
 function notifyRemoved(): void {
   for (const [host, notify] of watched) if (!host.isConnected) notify();
 }

@@ -15,6 +15,7 @@ function refresh(key: unknown, except?: SavedEdits): void {
   for (const edits of inPage) if (edits.key === key && edits !== except) edits.recall();
 }
 
+/** Made inside a method, the listener would keep that widget for as long as the channel. */
 function listenToOtherTabs(): BroadcastChannel {
   const onmessage = ({ data }: MessageEvent) => refresh(data);
   return Object.assign(new BroadcastChannel("dombridge-edits"), { onmessage });
